@@ -1,0 +1,1 @@
+"""Summary to verdict: features, the ensemble and its training."""

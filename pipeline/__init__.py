@@ -1,0 +1,1 @@
+"""Text to summary: pure functions, no Kafka and no trained models."""

@@ -1,0 +1,1 @@
+"""All that touches the outside: Kafka, files, HTTP and the command line."""
