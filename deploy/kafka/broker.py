@@ -1,0 +1,208 @@
+"""A one-node Apache Kafka on loopback, without Docker: Maven fetches the jars and Java runs them.
+
+`make kafka` runs this file. The integration tests and the benchmarks use the same class.
+"""
+
+import argparse
+import random
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+HOST = "127.0.0.1"
+POM = Path(__file__).with_name("pom.xml")
+CLASS_PATH_FILE = POM.with_name("target") / "classpath.txt"
+JAVA_OPTIONS = ("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+CLUSTER_ID = "a29ydG9tLWxvY2FsLWthZg"
+START_SECONDS = 180
+STOP_SECONDS = 60
+
+
+class BrokerError(Exception):
+    """The broker cannot be fetched or started."""
+
+
+def missing_requirement() -> str | None:
+    """Say why this machine cannot run Apache Kafka, if it cannot."""
+    if not (shutil.which("java") and shutil.which("mvn")):
+        return "Apache Kafka needs Java 17 or newer and Maven on the PATH"
+    banner = subprocess.run(["java", "-version"], capture_output=True, text=True).stderr
+    release = re.search(r'version "(\d+)', banner)
+    if not release or int(release[1]) < 17:
+        return "Apache Kafka needs Java 17 or newer, and the `java` on the PATH is not"
+    return None
+
+
+def free_port() -> int:
+    """A port below the ephemeral range, so that no outgoing connection takes it during a restart."""
+    while True:
+        port = random.SystemRandom().randrange(15_000, 32_000)
+        if not _is_listening(port):
+            return port
+
+
+def java_command(main_class: str, *arguments: str) -> list[str]:
+    return ["java", *JAVA_OPTIONS, "-cp", _class_path(), main_class, *arguments]
+
+
+class LocalKafka:
+    """One KRaft node. It keeps its data and its ports from one start to the next.
+
+    `listeners` maps the names of extra listeners to their security protocols; each gets a free port.
+    `properties` override the broker's configuration, and `format_arguments` go to `kafka-storage format`.
+    """
+
+    def __init__(
+        self,
+        directory: Path,
+        port: int | None = None,
+        listeners: Mapping[str, str] | None = None,
+        properties: Mapping[str, str] | None = None,
+        format_arguments: Sequence[str] = (),
+    ) -> None:
+        self.directory = directory
+        self.log_file = directory / "server.log"
+        self.protocols = {"PLAINTEXT": "PLAINTEXT", "CONTROLLER": "PLAINTEXT", **(listeners or {})}
+        self.ports = {name: free_port() for name in self.protocols} | ({"PLAINTEXT": port} if port else {})
+        self.properties = properties or {}
+        self.format_arguments = format_arguments
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    @property
+    def address(self) -> str:
+        return self.address_of("PLAINTEXT")
+
+    def address_of(self, listener: str) -> str:
+        return f"{HOST}:{self.ports[listener]}"
+
+    def start(self) -> None:
+        """Return once the broker serves requests."""
+        if _is_listening(self.ports["PLAINTEXT"]):
+            raise BrokerError(f"{self.address} is already in use")
+        configuration = self._write_configuration()
+        if not (self.directory / "data" / "meta.properties").exists():
+            arguments = ["format", "-t", CLUSTER_ID, "-c", configuration, *self.format_arguments]
+            _run(java_command("kafka.tools.StorageTool", *arguments))
+        with self.log_file.open("wb") as log:
+            self.process = subprocess.Popen(
+                java_command("kafka.Kafka", configuration), stdout=log, stderr=subprocess.STDOUT
+            )
+        try:
+            self._wait_until_started(self.process)
+        except BaseException:
+            self.kill()
+            raise
+
+    def stop(self) -> None:
+        """Shut down in good order."""
+        self._end(signal.SIGTERM)
+
+    def kill(self) -> None:
+        self._end(signal.SIGKILL)
+
+    def console_producer(self, topic: str, lines: bytes, *options: str) -> None:
+        """Send each line with Kafka's own `kafka-console-producer`."""
+        arguments = ["--bootstrap-server", self.address, "--topic", topic, *options]
+        _run(java_command("org.apache.kafka.tools.ConsoleProducer", *arguments), lines)
+
+    def _end(self, signal_number: signal.Signals) -> None:
+        if self.process:
+            self.process.send_signal(signal_number)
+            self.process.wait(STOP_SECONDS)
+
+    def _wait_until_started(self, process: subprocess.Popen[bytes]) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while b"Kafka Server started" not in (log := self.log_file.read_bytes()):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise BrokerError(f"Kafka did not start:\n{log[-3000:].decode(errors='replace')}")
+            time.sleep(0.2)
+
+    def _write_configuration(self) -> str:
+        properties = {
+            "process.roles": "broker,controller",
+            "node.id": "1",
+            "log.dirs": str(self.directory.resolve() / "data"),
+            "listeners": ",".join(f"{name}://{self.address_of(name)}" for name in self.protocols),
+            "listener.security.protocol.map": ",".join(map(":".join, self.protocols.items())),
+            "inter.broker.listener.name": "PLAINTEXT",
+            "controller.listener.names": "CONTROLLER",
+            "controller.quorum.voters": f"1@{self.address_of('CONTROLLER')}",
+            # With one node there is nothing to replicate to and nobody to wait for.
+            "offsets.topic.replication.factor": "1",
+            "offsets.topic.num.partitions": "1",
+            "transaction.state.log.replication.factor": "1",
+            "transaction.state.log.min.isr": "1",
+            "transaction.state.log.num.partitions": "1",
+            "broker.heartbeat.interval.ms": "500",
+            "broker.session.timeout.ms": "5000",
+            "group.initial.rebalance.delay.ms": "0",
+            "log.cleaner.dedupe.buffer.size": str(8 * 1024 * 1024),
+            **self.properties,
+        }
+        self.directory.mkdir(parents=True, exist_ok=True)
+        path = self.directory / "server.properties"
+        path.write_text("".join(f"{key}={value}\n" for key, value in properties.items()))
+        return str(path)
+
+
+def _class_path() -> str:
+    if not CLASS_PATH_FILE.exists() or CLASS_PATH_FILE.stat().st_mtime < POM.stat().st_mtime:
+        goal = ["dependency:build-classpath", f"-Dmdep.outputFile={CLASS_PATH_FILE.resolve()}"]
+        _run(["mvn", "--batch-mode", "--quiet", "--file", str(POM), "-Dmdep.regenerateFile=true", *goal])
+    return CLASS_PATH_FILE.read_text()
+
+
+def _run(command: list[str], standard_input: bytes = b"") -> None:
+    done = subprocess.run(command, input=standard_input, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode:
+        raise BrokerError(f"{command[0]} failed:\n{done.stdout[-3000:].decode(errors='replace')}")
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
+
+
+def _serve(directory: Path, port: int) -> None:
+    print("Starting Apache Kafka (the first time, Maven fetches it)...", file=sys.stderr)
+    with LocalKafka(directory, port) as kafka:
+        print(f"Kafka is ready on {kafka.address}. Log: {kafka.log_file}. Ctrl-C stops it.", flush=True)
+        try:
+            assert kafka.process
+            raise BrokerError(f"Kafka ended with status {kafka.process.wait()}: see {kafka.log_file}")
+        except KeyboardInterrupt:
+            kafka.stop()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Run a one-node Apache Kafka on loopback.")
+    parser.add_argument("--port", type=int, default=9092)
+    parser.add_argument("--data", type=Path, default=CLASS_PATH_FILE.with_name("broker"), help="data folder")
+    arguments = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if problem := missing_requirement():
+            raise BrokerError(problem)
+        _serve(arguments.data, arguments.port)
+    except BrokerError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

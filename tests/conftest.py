@@ -1,0 +1,76 @@
+"""Fixtures for every test: brokers, and the programs that some tests need."""
+
+import os
+import shutil
+import uuid
+
+import pytest
+
+from deploy.kafka.broker import LocalKafka, missing_requirement
+from worker.embedded import embedded_broker
+
+# Stricter than Kafka's defaults about topics, so that a missing topic shows; quicker about groups.
+TEST_PROPERTIES = {"auto.create.topics.enable": "false", "group.min.session.timeout.ms": "1000"}
+
+
+def skip_or_fail(reason):
+    """CI has everything installed, so a skip there would hide a test that never ran."""
+    if os.environ.get("CI", "").lower() in ("true", "1"):
+        pytest.fail(f"{reason} (with CI=true this is a failure)", pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _without_the_developers_settings():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("KORTOM_")]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def program():
+    """`program("kcat")` gives the path of a program, or skips the test."""
+    return lambda name: shutil.which(name) or skip_or_fail(f"{name} is not on the PATH")
+
+
+@pytest.fixture(scope="session")
+def new_kafka(tmp_path_factory):
+    """`new_kafka(...)` gives a LocalKafka of one's own. `with` starts it, and kills it at the end."""
+    if problem := missing_requirement():
+        skip_or_fail(problem)
+
+    def build(properties=None, **options):
+        directory = tmp_path_factory.mktemp("kafka")
+        return LocalKafka(directory, properties=TEST_PROPERTIES | (properties or {}), **options)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def kafka(new_kafka):
+    """The Apache Kafka that tests share. A test that stops it must start it again."""
+    with new_kafka() as broker:
+        yield broker
+
+
+@pytest.fixture
+def embedded():
+    """The address of a fresh embedded broker."""
+    with embedded_broker() as address:
+        yield address
+
+
+@pytest.fixture(params=["embedded", "kafka"])
+def any_broker(request):
+    """An address: the test runs on the embedded broker and on Apache Kafka."""
+    broker = request.getfixturevalue(request.param)
+    return broker.address if request.param == "kafka" else broker
+
+
+@pytest.fixture
+def own_topics():
+    """Settings, as environment variables, for a group and topics that no other test uses."""
+    prefix = uuid.uuid4().hex[:8]
+    roles = ("input", "accepted", "rejected", "invalid")
+    return {"KORTOM_GROUP": prefix} | {f"KORTOM_{role.upper()}_TOPIC": f"{prefix}-{role}" for role in roles}
