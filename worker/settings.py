@@ -47,7 +47,21 @@ class Settings(BaseSettings):
     )
 
 
-class PipelineSettings(Settings):
+class ArticleSettings(Settings):
+    """What counts as an article, and where a feed keeps its fields."""
+
+    max_message_bytes: int = Field(1_000_000, ge=1, description="A larger message is invalid.")
+    max_text_characters: int = Field(200_000, ge=1, description="An article with a longer text is invalid.")
+    max_nesting: int = Field(100, ge=1, le=200, description="A message that is nested deeper is invalid.")
+    text_field: str | None = Field(None, description="Dotted path to the text, if its name is unusual.")
+    title_field: str | None = Field(None, description="Dotted path to the title, if its name is unusual.")
+    id_field: str | None = Field(None, description="Dotted path to the id, if its name is unusual.")
+    source_field: str | None = Field(None, description="Dotted path to the source, if its name is unusual.")
+    url_field: str | None = Field(None, description="Dotted path to the URL, if its name is unusual.")
+    published_field: str | None = Field(None, description="Dotted path to the date, if its name is unusual.")
+
+
+class PipelineSettings(ArticleSettings):
     """How articles are read, summarised and judged."""
 
     method: Literal["auto", "textrank", "lead"] = Field("auto", description="How sentences are chosen.")
@@ -62,9 +76,6 @@ class PipelineSettings(Settings):
     max_sentences: int = Field(4, ge=1, description="Most sentences in an auto summary.")
     max_characters: int = Field(700, ge=1, description="Most characters in an auto summary.")
     max_ranked_sentences: int = Field(500, ge=1, description="Only this many first sentences are ranked.")
-    max_message_bytes: int = Field(1_000_000, ge=1, description="A larger message is invalid.")
-    max_text_characters: int = Field(200_000, ge=1, description="An article with a longer text is invalid.")
-    max_nesting: int = Field(100, ge=1, description="A message that is nested deeper is invalid.")
 
     @model_validator(mode="after")
     def _check_sentence_range(self) -> Self:

@@ -1,0 +1,42 @@
+"""The `kortom` command. Each subcommand is `command` in the module of its name, imported only when run."""
+
+import importlib
+
+import click
+
+COMMANDS = {
+    "demo": "Run the whole system on sample articles, with an embedded broker.",
+    "worker": "Summarise and judge the articles that arrive on Kafka.",
+    "publish": "Send articles from files to Kafka.",
+    "consume": "Print results from Kafka.",
+    "replay": "Send the messages on the invalid topic through again.",
+    "summarize": "Summarise and judge articles from files, without Kafka.",
+    "score": "Judge summaries that you already have.",
+    "review": "Vote on summaries in a local page.",
+    "train": "Train a model on labelled summaries.",
+    "evaluate": "Measure a model on labelled summaries.",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # Click's own version would import every command to ask for its help.
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(
+    cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="kortom", prog_name="kortom")
+def main() -> None:
+    """Kortom summarises Dutch news and judges whether each summary is fit to publish."""
