@@ -1,0 +1,64 @@
+"""Finds the sentences of anyone's summary in the article, so that it can be judged like our own."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pipeline.document import NOT_IN_ARTICLE, Document, Sentence, Summary
+from pipeline.markup import is_html
+from pipeline.paragraphs import repair, split_paragraphs
+from pipeline.parse import MAX_TAG_NESTING, NOT_RANKED, REPEATED, read_sentences
+
+SAME_SENTENCE_OVERLAP = 0.5
+MOST_LOOSE_SEARCHES = 50
+
+
+def align(document: Document, given: Iterable[str]) -> Summary:
+    """A sentence keeps the summary's wording, and takes its place and drop reason from the article."""
+    by_words: dict[tuple[str, ...], Sentence] = {}
+    for sentence in (*document.kept, *document.sentences):
+        by_words.setdefault(sentence.words, sentence)
+    aligned: list[Sentence] = []
+    seen = set()
+    for text in given:
+        damaged = is_html(text) or repair(text).split() != text.replace("\u200b", "").split()
+        for sentence in read_sentences(split_paragraphs(text, "", MAX_TAG_NESTING)):
+            original = by_words.get(sentence.words)
+            if original is not None:
+                found = replace(original, text=sentence.text)
+                if original.dropped == NOT_RANKED:
+                    found = replace(found, dropped=None)
+            elif len(aligned) < MOST_LOOSE_SEARCHES:
+                found = _closest(document, sentence)
+            else:
+                found = replace(sentence, index=NOT_IN_ARTICLE)
+            if damaged:
+                found = replace(found, dropped="markup or garbled characters")
+            elif sentence.words in seen:
+                found = replace(found, dropped=REPEATED)
+            seen.add(sentence.words)
+            aligned.append(found)
+    return Summary(document, tuple(aligned))
+
+
+def _closest(document: Document, sentence: Sentence) -> Sentence:
+    """Places a sentence that another tool cut differently or that an editor reworded."""
+    words = set(sentence.words)
+
+    def overlap(other: Sentence) -> float:
+        return len(words.intersection(other.words)) / max(len(words), 1)
+
+    original = max(document.sentences, key=overlap, default=None)
+    if original is None or overlap(original) < SAME_SENTENCE_OVERLAP:
+        return replace(sentence, index=NOT_IN_ARTICLE)
+    dropped = sentence.dropped or original.dropped
+    before = document.sentences[original.index - 1]
+    if (
+        original.index
+        and before.dropped
+        and before.words
+        and sentence.words[: len(before.words)] == before.words
+    ):
+        dropped = dropped or "heading run into a sentence"
+    if len(sentence.words) < 3 and len(original.words) > len(sentence.words):
+        dropped = dropped or "unfinished sentence"
+    return replace(sentence, index=original.index, paragraph=original.paragraph, dropped=dropped)

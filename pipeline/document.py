@@ -1,0 +1,57 @@
+"""The values that the steps of the pipeline hand to each other."""
+
+from dataclasses import dataclass
+
+NOT_IN_ARTICLE = -1
+
+
+class LimitError(ValueError):
+    """The text is past a stated limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A run of text. `dropped` is set where the markup shows that it is no running text."""
+
+    text: str
+    dropped: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence, heading or list item. `dropped` says why it cannot be chosen."""
+
+    text: str
+    index: int
+    paragraph: int
+    words: tuple[str, ...]
+    terms: tuple[str, ...]
+    dropped: str | None = None
+    starts_in_quote: bool = False
+    ends_in_quote: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """An article in sentences. `kept` are those that may be chosen, and `ranks` their TextRank scores."""
+
+    title: str
+    title_terms: tuple[str, ...]
+    sentences: tuple[Sentence, ...]
+    kept: tuple[Sentence, ...]
+    ranks: dict[int, float]
+    is_dutch: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    document: Document
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def word_count(self) -> int:
+        return sum(sentence.text.count(" ") + 1 for sentence in self.sentences)

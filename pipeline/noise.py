@@ -1,0 +1,120 @@
+"""What news pages hold besides the news, as rules on one sentence."""
+
+import re
+from dataclasses import dataclass
+
+from pipeline.lexicon import FIRST_PERSON, SECOND_PERSON, word_set
+
+CAPTION = "caption or credit"
+BYLINE = "byline or timestamp"
+SOCIAL = "social media post"
+POINTER = "pointer to other content"
+WALL = "cookie, adblock or paywall text"
+PROMOTION = "newsletter or promotion"
+EDITORIAL = "note from the editors"
+
+ADDRESSES_READER = FIRST_PERSON | SECOND_PERSON
+IMPERATIVES = word_set(
+    """abonneer accepteer activeer bekijk beluister bestel check deel download ga geef kies kijk klik krijg laat
+    lees log luister maak mail meld neem ontdek ontvang open probeer registreer schakel schrijf scroll sluit
+    steun stuur swipe tik vergeet vink volg word zet zie blijf mis"""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """`pattern` is only tried on sentences with one of the `cues`, which spares nearly all of them."""
+
+    reason: str
+    cues: frozenset[str]
+    pattern: re.Pattern[str]
+
+
+def _rule(reason: str, cues: str, pattern: str) -> Rule:
+    return Rule(reason, word_set(cues), re.compile(pattern, re.IGNORECASE))
+
+
+_READER = r"\b(?:je|jij|jouw|u|uw|we|wij|ons|onze|(?:deze|dit) (?:web)?(?:site|pagina|artikel|content|inhoud|video))\b"
+_MEDIA = (
+    r"(?:video|filmpje|beelden|fragment|podcast|foto|reportage|tweets?|kaart|grafiek|slideshow|trailer|link|tool"
+    r"|overzicht|interview|uitzending|aflevering|liveblog|blog|samenvatting|graphic|tabel|galerij)"
+)
+_ORDER = "^(?:en |of )?(?:" + "|".join(sorted(IMPERATIVES)) + r")\b"
+
+RULES = (
+    _rule(WALL, "cookie cookies cookiebeleid cookieinstellingen cookievoorkeuren adblocker adblock "
+          "advertentieblokker javascript privacybeleid privacyverklaring privacyinstellingen trackers",
+          rf"{_READER}|{_ORDER}|^cookies zijn|cookie-?instellingen"),
+    _rule(WALL, "abonnee abonnees abonnement proefabonnement premium inloggen ingelogd account plusartikel "
+          "betaalmuur onbeperkt opzeggen opzegbaar",
+          rf"{_ORDER}|^(?:al|nog geen|reeds) (?:een )?(?:abonnee|account|abonnement)|\bdit (?:\w+[- ]?)?(?:artikel|verhaal)"
+          r"|(?:alleen|exclusief|uitsluitend) (?:\w+ )?voor (?:onze )?abonnees\W*$|\b(?:je|u)\b.{0,60}\b(?:lees|leest|lezen)\b"
+          r"|\b(?:lees|leest) (?:je|u)\b|^opzeggen kan|(?:maandelijks|altijd|dagelijks) opzegbaar|verder (?:te )?lezen"),
+    _rule(WALL, "log verder artikelen browser toestemming",
+          r"^log\b.{0,20}\bin\b|^(?:wil|wilt) (?:je|u) .{0,30}verder ?lezen|^verder lezen|gratis artikelen"
+          r"|\b(?:je|uw|jouw) (?:browser|toestemming)|\bonze artikelen"),
+    _rule(PROMOTION, "nieuwsbrief nieuwsbrieven app whatsapp pushberichten inbox mailbox",
+          rf"{_ORDER}|\b(?:onze|gratis) (?:[\w-]+ ){{0,2}}(?:nieuwsbrie|app\b|whatsapp)|\b(?:je|uw|jouw) (?:inbox|mailbox)"
+          r"|nieuwsbrief.{0,80}\?$"),
+    _rule(PROMOTION, "hoogte aanmelden missen mail meld schrijf volg deel delen tip tips foutje abonneer abonneren",
+          r"op de hoogte (?:te )?(?:blijven|gehouden).{0,90}\?|^blijf .{0,20}op de hoogte|\b(?:je|u) op de hoogte"
+          r"|^(?:meld|schrijf|abonneer) (?:je|u)\b|\bhier (?:gratis )?aanmelden|^(?:niets|niks) (?:meer )?missen"
+          r"|via (?:je|de) mail.{0,20}\?$|^volg (?:ons|@)|^deel (?:dit|deze|op|via)|^delen (?:op|via)|^mail (?:ons|dan|naar|de)"
+          r"|^foutje gezien|^(?:heb|heeft|hebt) (?:je|jij|u) (?:een |nog )?(?:nieuws)?tips?|^tip de redactie"),
+    _rule(POINTER, "lees bekijk kijk luister beluister klik volg zie check download scroll swipe terugluisteren "
+          "terugkijken gerelateerd",
+          r"^(?:en |of )?(?:lees|bekijk|beluister|klik|download|check|scroll|swipe|terugluisteren|terugkijken)\b"
+          r"|^gerelateerd|^(?:kijk|luister|zie|volg)\b(?:[^,]{0,60}\b(?:hier|hieronder|ook|live|onze?|terug|mee|"
+          rf"{_MEDIA})\b|:)|\b(?:lees|bekijk|beluister|volg) (?:je|dan)\b|\bklik (?:dan )?(?:hier|op)"),
+    _rule(POINTER, "hier leest ziet vindt",
+          r"^(?:en )?hier (?:vind|vindt|lees|leest|zie|ziet|kun|kunt|kan) (?:je|u)\b.{0,90}\b(?:overzicht|lezen|"
+          rf"bekijken|terug\w*|informatie|meer|hoe|wat|alle|{_MEDIA})|\b(?:leest|ziet|vindt?|zie|kun|kunt) (?:je|u) hier\b"
+          r"|\bhier (?:terug )?te (?:lezen|vinden|beluisteren|bekijken|volgen)\W*$|\bleest u\b"),
+    _rule(POINTER, "hieronder hierboven onderstaande onderstaand bovenstaande bovenstaand embedcode",
+          r"\bhier(?:onder|boven)\b(?! (?:vallen|valt|lijden|lijdt|te lijden|verstaan))|staande?\b|embedcode"),
+    _rule(POINTER, "tekst artikel verhaal",
+          r"^(?:de |het )?(?:tekst|artikel|verhaal) (?:gaat|loopt) (?:\w+ )?(?:verder|door)"),
+    _rule(POINTER, "video podcast liveblog blog filmpje livestream",
+          r"^(?:video|podcast|live)\b ?[:|–-]|^video van|\b(?:in|met) (?:deze|de volgende) (?:video|podcast)"
+          r"|\b(?:dit|ons|onze) (?:live)?(?:blog|stream|podcast)|^welkom in|\bin de video (?:zie|hoor|leg|vertel)"),
+    _rule(EDITORIAL, "rubriek artikel bericht column review interview disclaimer samenvatting dank",
+          r"^in (?:de|deze|onze) (?:\w+ )?rubriek|^(?:dit|deze) (?:artikel|bericht|column|review|interview) "
+          r"(?:is|werd|verscheen|stond|kwam|geeft|wordt|bevat)\b.{0,60}(?:eerder|samenwerking|aange[pv]|bijgewerkt|mening|"
+          r"gesponsord|tot stand|geüpdatet|affiliate)|eerdere versie van dit|^disclaimer|\bwe hier in\b|^met dank aan.*foto"),
+    _rule(EDITORIAL, "goedemorgen goedemiddag goedenavond fijne advertentie",
+          r"^(?:goede(?:morgen|middag|navond)(?: \w+)?|fijne dag|advertentie)\W*$"),
+    _rule(CAPTION, "foto beeld fotograaf illustratie archieffoto archiefbeeld bron video credit getty afbeelding",
+          r"(?:^|[(|/] ?|\. )(?:(?:archief)?(?:foto|beeld)(?:'s|’s)?|fotograaf|illustratie|afbeelding|bron|video|credit)"
+          r"(?: \w+)? ?[:/|]|^archief(?:foto|beeld)\b|\(archief(?:foto|beeld)\)|(?:foto|beeld) ter illustratie|getty images\W*$"
+          r"|^(?:foto|beeld) (?-i:[A-Z])[\w./-]*(?: [\w./-]+){0,4}$|\(foto (?-i:[A-Z])|^op de foto:"),
+    _rule(BYLINE, "door gepubliceerd bijgewerkt update leestijd geplaatst gewijzigd aangepast verslaggever redactie "
+          "correspondent redacteur auteur",
+          r"^(?:gepubliceerd|(?:laatst )?(?:bijgewerkt|gewijzigd|aangepast)|(?:laatste )?update|geplaatst)\b(?: op| om|:)? ?"
+          r"(?:\w+dag |gisteren )?(?:om )?\d.{0,60}$|^leestijd|^(?:door|auteur|redactie):"
+          r"|^(?:door|van) (?:onze|een onzer) [\w-]*(?:verslaggever|redactie|correspondent|redacteur)\w*(?: \S+){0,4}$"
+          r"|^door (?-i:[A-Z]\w+(?: (?:van|de|der|den|ten|ter|en|[A-Z][\w-]+)){1,5})(?:[,|] ?[^,]{0,40})?\.?$"),
+    _rule(SOCIAL, "twitter http https instagram www",
+          r"pic\.twitter\.com|\bt\.co/|view this post|a post shared|dit bericht (?:bekijken )?op instagram|bericht gedeeld door"),
+    _rule("web address", "http https www", r"https?://|\bwww\."),
+)  # fmt: skip
+_ALL_CUES = frozenset().union(*(rule.cues for rule in RULES))
+
+TWEET_SIGNATURE = re.compile(r"[—–-] ?[^()]{0,60}\(@\w+\),? \w+ \w+,? \d{4}")
+_TAGS = re.compile(r"^[@#]\w|[@#]\w+ [@#]\w|#\w+\W*$")
+_LONGEST_CHECKED = 600
+
+
+def noise_in(text: str, words: tuple[str, ...], quoted: bool) -> str | None:
+    """Why this sentence is no part of the story, if it is not. What people say in quotes is never a notice."""
+    if not _ALL_CUES.isdisjoint(words):
+        for rule in RULES:
+            if not rule.cues.isdisjoint(words) and (not quoted or rule.reason == SOCIAL):
+                if rule.pattern.search(text[:_LONGEST_CHECKED].lstrip("([*>•-–▶\ufe0f➡👉 ")):
+                    return rule.reason
+    if "©" in text:
+        return CAPTION
+    if ("@" in text or "#" in text) and (
+        TWEET_SIGNATURE.search(text) or _TAGS.search(text[-_LONGEST_CHECKED:])
+    ):
+        return SOCIAL
+    return None

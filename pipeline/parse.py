@@ -1,0 +1,90 @@
+"""From an article's text to a cleaned and ranked document."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline import noise
+from pipeline.clean import FOREIGN, drop_reasons, ends_in_agency_credit
+from pipeline.document import Document, Paragraph, Sentence
+from pipeline.language import is_dutch
+from pipeline.paragraphs import repair, split_paragraphs
+from pipeline.quotes import open_boundaries
+from pipeline.sentences import split_sentences
+from pipeline.terms import split_words, terms_of
+from pipeline.textrank import rank
+
+MAX_RANKED_SENTENCES = 500
+MAX_TAG_NESTING = 500
+REPEATED = "repeated sentence"
+NOT_RANKED = "past the limit of sentences ranked"
+
+_OPENING_MARKS = ('"', "“", "„", ",,", "‘", "'", "’", "”", "«")
+
+
+def parse_document(
+    text: str,
+    title: str | None = None,
+    max_ranked: int = MAX_RANKED_SENTENCES,
+    max_tag_nesting: int = MAX_TAG_NESTING,
+) -> Document:
+    title = " ".join(repair(title or "").split())
+    title_words = split_words(title)
+    sentences = read_sentences(split_paragraphs(text, title, max_tag_nesting))
+    _drop_repeats(sentences, title, title_words)
+    kept = [sentence for sentence in sentences if not sentence.dropped]
+    for sentence in kept[max_ranked:]:
+        sentences[sentence.index] = replace(sentence, dropped=NOT_RANKED)
+    del kept[max_ranked:]
+
+    prose = [sentence.text for sentence in sentences[:60] if sentence.dropped in (None, FOREIGN)]
+    scores = rank([sentence.terms for sentence in kept])
+    return Document(
+        title=title,
+        title_terms=terms_of(title_words),
+        sentences=tuple(sentences),
+        kept=tuple(kept),
+        ranks={sentence.index: score for sentence, score in zip(kept, scores, strict=True)},
+        is_dutch=is_dutch(" ".join(prose or [sentence.text for sentence in sentences[:60]])),
+    )
+
+
+def read_sentences(paragraphs: Sequence[Paragraph]) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    for number, paragraph in enumerate(paragraphs):
+        texts = split_sentences(paragraph.text)
+        words = list(map(split_words, texts))
+        in_quote = open_boundaries(texts)
+        quoted = [
+            inside or text.startswith(_OPENING_MARKS) for text, inside in zip(texts, in_quote, strict=False)
+        ]
+        whole = paragraph.dropped or (noise.CAPTION if ends_in_agency_credit(texts) else None)
+        if number + 1 < len(paragraphs) and noise.TWEET_SIGNATURE.match(paragraphs[number + 1].text):
+            whole = noise.SOCIAL
+        reasons = [whole] * len(texts) if whole else drop_reasons(texts, words, quoted)
+        for position, text in enumerate(texts):
+            sentences.append(
+                Sentence(
+                    text,
+                    len(sentences),
+                    number,
+                    words[position],
+                    terms_of(words[position]),
+                    reasons[position],
+                    in_quote[position],
+                    in_quote[position + 1],
+                )
+            )
+    return sentences
+
+
+def _drop_repeats(sentences: list[Sentence], title: str, title_words: tuple[str, ...]) -> None:
+    # Where a feed has no headline, it may give the first sentence as the title.
+    headline = None if title.endswith(".") and len(title_words) > 9 else title_words
+    seen = set()
+    for sentence in sentences:
+        if sentence.words and sentence.words == headline and not sentence.ends_in_quote:
+            sentences[sentence.index] = replace(sentence, dropped="repeats the headline")
+        elif not sentence.dropped:
+            if sentence.words in seen:
+                sentences[sentence.index] = replace(sentence, dropped=REPEATED)
+            seen.add(sentence.words)
