@@ -1,6 +1,5 @@
 """Turn a Kafka message or a row of a file into an article, whatever the feed calls its fields."""
 
-import functools
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -27,6 +26,7 @@ FIELD_NAMES = {
 }
 # Where feeds put the value when a field is an object: {"name": "ANP"}, WordPress's {"rendered": "..."}.
 _WRAPPED_VALUE_NAMES = ("name", "naam", "rendered", "text", "html", "value")
+_JSON_TYPES = {list: "an array", str: "a string"}
 
 
 class InvalidArticle(ValueError):
@@ -62,11 +62,13 @@ def parse_object(value: bytes, settings: ArticleSettings) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise InvalidArticle(f"not UTF-8: byte 0x{error.object[error.start]:02x} at {error.start}") from None
     except orjson.JSONDecodeError as error:
+        if "depth" in error.msg:  # The parser has a limit of its own, above ours.
+            raise over_nesting_limit(settings) from None
         raise InvalidArticle(f"not JSON: {error.msg} at character {error.pos + 1}") from None
     if not isinstance(row, dict):
-        raise InvalidArticle(f"not a JSON object: it starts with {orjson.dumps(row)[:20]!r}")
+        raise InvalidArticle(f"not a JSON object, but {_JSON_TYPES.get(type(row), 'a single value')}")
     if _is_deeper_than(settings.max_nesting, row):
-        raise InvalidArticle(f"JSON nesting is over the limit of {settings.max_nesting} (KORTOM_MAX_NESTING)")
+        raise over_nesting_limit(settings)
     return row
 
 
@@ -92,7 +94,17 @@ def over_size_limit(settings: ArticleSettings) -> InvalidArticle:
     )
 
 
-@functools.lru_cache(maxsize=256)
+def over_nesting_limit(settings: ArticleSettings) -> InvalidArticle:
+    return InvalidArticle(f"JSON nesting is over the limit of {settings.max_nesting} (KORTOM_MAX_NESTING)")
+
+
+def holds_text(name: str, settings: ArticleSettings) -> bool:
+    """Whether the text is looked for in the field or column `name`."""
+    if path := settings.text_field:
+        return plain_name(name) in ("text", plain_name(path), plain_name(path.partition(".")[0]))
+    return plain_name(name) in FIELD_NAMES["text"]
+
+
 def plain_name(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "").replace(" ", "")
 

@@ -1,24 +1,107 @@
-"""Open files and hand each to the reader of its format."""
+"""Open files and folders, and hand each file to the reader of its format."""
 
 import gzip
+import io
+import logging
+import re
 import sys
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-from worker.messages import InvalidArticle, parse_object
+import chardet
+
+from worker.messages import InvalidArticle
+from worker.readers.documents import read_page, read_plain_text
+from worker.readers.feeds import FEED_ROOT, read_feed
+from worker.readers.json_files import read_json
+from worker.readers.rows import Fields, Row
+from worker.readers.tables import find_header, read_table
 from worker.settings import ArticleSettings
 
+# A reader gets the whole text as a stream, and its head to look at beforehand.
+Reader = Callable[[TextIO, str, ArticleSettings], Iterator[Row]]
+PlacedRows = Iterator[tuple[str, Fields | InvalidArticle]]
 
-def read_rows(
-    paths: Iterable[Path], settings: ArticleSettings
-) -> Iterator[tuple[str, dict[str, Any] | InvalidArticle]]:
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json),
+    **dict.fromkeys((".csv", ".tsv"), read_table),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), read_page),
+    **dict.fromkeys((".rss", ".atom"), read_feed),
+}
+_SUFFIXES_IN_FOLDERS = {*_READERS, ".xml", ".txt", ".md", ""}
+_HEAD_BYTES = 1 << 16
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
+_JSON = re.compile(r'\A\s*(?:\{\s*["}]|\[\s*[{\]])|^\{".*\}$', re.MULTILINE)
+
+logger = logging.getLogger(__name__)
+
+
+def read_rows(paths: Iterable[Path], settings: ArticleSettings) -> PlacedRows:
+    """Each row's place ("feed.jsonl:12") with its fields, or with the reason why it cannot be read."""
     for path in paths:
-        opener = gzip.open if path.suffix == ".gz" else open
-        with sys.stdin.buffer if str(path) == "-" else opener(path, "rb") as stream:
-            for number, line in enumerate(stream, 1):
-                if line.strip():
-                    try:
-                        yield f"{path}:{number}", parse_object(line, settings)
-                    except InvalidArticle as error:
-                        yield f"{path}:{number}", error
+        # A file's name need not be text either.
+        name = "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
+        is_empty = True
+        try:
+            for row in _read_folder(path, settings) if path.is_dir() else _read_file(path, name, settings):
+                is_empty = False
+                yield row
+        except (OSError, EOFError, zlib.error, UnicodeError) as error:
+            yield name, InvalidArticle(f"cannot be read to its end: {error}")
+        else:
+            if is_empty:
+                logger.warning("%r holds no articles", name)
+
+
+def _read_folder(folder: Path, settings: ArticleSettings) -> PlacedRows:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            # Browsers save a page's scripts and frames in a folder beside it. A link could lead in circles.
+            is_wanted = not path.is_symlink() and not path.name.endswith(("_files", "_bestanden"))
+        else:
+            is_wanted = path.is_file() and _suffix(path) in _SUFFIXES_IN_FOLDERS
+        if is_wanted:
+            yield from read_rows([path], settings)
+        else:
+            logger.warning("Skipped %r: not a kind of file that holds articles", str(path))
+
+
+def _read_file(path: Path, name: str, settings: ArticleSettings) -> PlacedRows:
+    with ExitStack() as stack:
+        source: Any = sys.stdin.fileno() if str(path) == "-" else path
+        stream = stack.enter_context(open(source, "rb", _HEAD_BYTES, closefd=source is path))
+        if stream.peek().startswith(b"\x1f\x8b"):
+            stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), _HEAD_BYTES)
+        head_bytes = stream.peek()
+        encoding = chardet.detect(head_bytes, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+        encoding = "utf-8" if encoding in (None, "ascii") else encoding
+        head = io.TextIOWrapper(io.BytesIO(head_bytes), encoding, "replace").read()
+        reader = _choose_reader(_suffix(path), head, settings)
+        if reader is read_json and encoding == "cp1252":
+            encoding = "utf-8"  # JSON is Unicode, so a stray byte is the fault of its own row.
+        for row in reader(io.TextIOWrapper(stream, encoding, "surrogateescape"), head, settings):
+            yield f"{name}:{row.line}" + (f" (item {row.item})" if row.item else ""), row.content
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _choose_reader(suffix: str, head: str, settings: ArticleSettings) -> Reader:
+    if suffix in _READERS:
+        return _READERS[suffix]
+    if head.lstrip().startswith("<"):
+        is_xml = suffix == ".xml" or head.lstrip().startswith("<?xml")
+        return read_feed if FEED_ROOT.search(head) or (is_xml and "<html" not in head) else read_page
+    if _JSON.search(head):
+        return read_json
+    header = find_header(head, settings)
+    if header and len(header.names) > 1 and all(len(name.split()) <= 3 for name in header.names):
+        return read_table
+    # A pipe that holds nothing is no rows, not an empty article.
+    return read_plain_text if suffix or head.strip() else read_json

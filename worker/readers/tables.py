@@ -1,0 +1,93 @@
+"""CSV as spreadsheets save it: any common separator, and perhaps a title above the header."""
+
+import csv
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TextIO
+
+from worker.messages import FIELD_NAMES, InvalidArticle, holds_text, plain_name
+from worker.readers.rows import Row, as_message, bounded_lines, raw_limit
+from worker.settings import ArticleSettings
+
+# A table of one column fits any separator. Tab comes first, as the least likely to be in its text.
+_SEPARATORS = "\t;,|"
+_MAX_HEADER_LINE = 30
+_KNOWN_NAMES = {name for names in FIELD_NAMES.values() for name in names}
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    names: list[str]
+
+
+def find_header(head: str, settings: ArticleSettings) -> Header | None:
+    """Of the first lines that name a text column, the one that names most fields."""
+    candidates = [
+        Header(number, separator, _names(line, separator))
+        for number, line in enumerate(head.split("\n")[:_MAX_HEADER_LINE], 1)
+        for separator in _SEPARATORS
+    ]
+    return max(
+        (header for header in candidates if any(holds_text(name, settings) for name in header.names)),
+        key=lambda header: len(_KNOWN_NAMES.intersection(map(plain_name, header.names))),
+        default=None,
+    )
+
+
+def read_table(text: TextIO, head: str, settings: ArticleSettings) -> Iterator[Row]:
+    header = find_header(head, settings)
+    if header is None:
+        problem = "no text column: name it 'text', 'tekst', 'body' or 'content', or set KORTOM_TEXT_FIELD"
+        yield Row(1, InvalidArticle(problem))
+        return
+    lines = itertools.islice(enumerate(bounded_lines(text, raw_limit(settings)), 1), header.line, None)
+    for line, cells in _records(lines, header.separator, raw_limit(settings)):
+        if isinstance(cells, csv.Error):
+            yield Row(line, InvalidArticle(f"not CSV: {cells}; is a quotation mark unpaired or not doubled?"))
+        elif any(cell.strip() for cell in cells[len(header.names) :]):
+            problem = f"{len(cells)} cells under {len(header.names)} columns; is the text in quotation marks?"
+            yield Row(line, InvalidArticle(problem))
+        elif any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != header.names:
+            fields = {name: cell for name, cell in zip(header.names, cells, strict=False) if cell.strip()}
+            yield Row(line, as_message(fields, settings))
+
+
+def _names(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _records(
+    lines: Iterator[tuple[int, str]], separator: str, limit: int
+) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    """Each record with its first line. The lines that an unclosed quote swallowed are read again."""
+    taken: list[tuple[int, str]] = []
+    again: deque[tuple[int, str]] = deque()
+
+    def take() -> str | None:
+        if (line := again.popleft() if again else next(lines, None)) is None:
+            return None
+        taken.append(line)
+        return line[1]
+
+    csv.field_size_limit(limit)
+    reread_up_to = 0
+    while True:
+        taken.clear()
+        reader = csv.reader(iter(take, None), delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield taken[0][0], error
+            # Once only, or a file full of stray quotes would take quadratic time.
+            if taken[0][0] >= reread_up_to:
+                again.extend(taken[1:])
+                reread_up_to = taken[-1][0]
+        else:
+            yield taken[0][0], cells
