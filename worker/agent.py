@@ -1,0 +1,87 @@
+"""The Faust agent. `Summarizer.run` is the delivery guarantee: at least once, from top to bottom."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, cast
+
+from faust.types import EventT, StreamT
+
+from worker.delivery import DeliveryError, deliver
+from worker.logs import describe, halt, log
+from worker.metrics import Metrics
+from worker.outcomes import Outcome, Router, cause_of, place_of
+from worker.processor import PipelineFailure
+from worker.settings import WorkerSettings, spell
+
+# How long an article may wait for others to fill its batch.
+_LINGER_SECONDS = 0.025
+
+
+class Summarizer:
+    def __init__(self, settings: WorkerSettings, router: Router, metrics: Metrics) -> None:
+        self._settings = settings
+        self._router = router
+        self._metrics = metrics
+        # Off the event loop, which has deliveries and signals to see to. Scale with more workers.
+        self._thread = ThreadPoolExecutor(1, "pipeline")
+        self._internal_errors = 0
+
+    async def run(self, stream: StreamT[bytes]) -> None:
+        loop = asyncio.get_running_loop()
+        # 1. Read without acknowledging. `async for` and `take` would acknowledge after an exception too.
+        batches = stream.noack_take(self._settings.batch_size, within=_LINGER_SECONDS)
+        async for events in cast(AsyncIterable[Sequence[EventT[Any]]], batches):
+            try:
+                # 2. Give every message an outcome. An article's own error makes that article invalid.
+                messages = [event.message for event in events]
+                outcomes = await loop.run_in_executor(self._thread, self._router.route, messages)
+                self._halt_on_run_of_internal_errors(outcomes)
+
+                # 3. Send them all, and wait until the brokers have every one.
+                started = time.perf_counter()
+                async with asyncio.timeout(self._settings.broker_timeout):
+                    delivered = await deliver(outcomes, stream.app.producer, self._router)
+                self._report(delivered, time.perf_counter() - started)
+
+                # 4. Only now acknowledge, which lets the transport commit these offsets.
+                for event in events:
+                    event.ack()
+
+            # 5. Anything else ends the process, and the next worker reads the batch again. It must end in
+            # here: once an exception leaves `noack_take`, Faust acknowledges what it reads again.
+            except DeliveryError as error:
+                halt(str(error), **place_of(error.outcome.message))
+            except TimeoutError:
+                seconds = self._settings.broker_timeout
+                halt(f"the brokers did not take a batch within {seconds:g} s", **place_of(messages[0]))
+            except BaseException as error:
+                halt(f"a batch failed: {describe(error)}", error, **place_of(events[0].message))
+
+    def _halt_on_run_of_internal_errors(self, outcomes: Sequence[Outcome]) -> None:
+        """A broken release must not drain the feed into the invalid topic. Bad input counts neither way."""
+        for outcome in outcomes:
+            if outcome.result:
+                self._internal_errors = 0
+            elif isinstance(outcome.error, PipelineFailure):
+                self._internal_errors += 1
+                if self._internal_errors >= self._settings.max_internal_errors:
+                    halt(
+                        f"{self._internal_errors} articles in a row made the pipeline raise, which is the "
+                        f"limit of {spell('max_internal_errors')}; the last: {cause_of(outcome.error)}",
+                        outcome.error,
+                        **place_of(outcome.message),
+                    )
+
+    def _report(self, delivered: Sequence[Outcome], seconds: float) -> None:
+        self._metrics.count(delivered)
+        self._metrics.observe_stage("deliver", seconds / len(delivered))
+        log.debug("Delivered a batch of %d in %.1f ms", len(delivered), 1000 * seconds)
+        for outcome in delivered:
+            if outcome.error:
+                place, cause = place_of(outcome.message), cause_of(outcome.error)
+                if isinstance(outcome.error, PipelineFailure):
+                    log.error("Internal error: %s", cause, exc_info=outcome.error, extra=place)
+                else:
+                    log.warning("Invalid article: %s", cause, extra=place)

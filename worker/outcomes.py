@@ -1,0 +1,147 @@
+"""What becomes of each input message: a result, an invalid message or a tombstone, as records to send."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, cast
+
+import orjson
+from faust.types import Message
+
+from worker import headers
+from worker.headers import Header
+from worker.messages import Article, InvalidArticle, parse_article
+from worker.processor import PipelineFailure, Processor
+from worker.results import Result
+from worker.settings import KafkaSettings, PipelineSettings
+
+_MAX_CAUSE_CHARACTERS = 500
+
+
+class Record(NamedTuple):
+    topic: str
+    key: bytes | None
+    value: bytes | None
+    headers: list[Header]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """With neither a result nor an error, the message was a tombstone."""
+
+    message: Message
+    records: Sequence[Record]
+    source: str | None = None
+    result: Result | None = None
+    error: InvalidArticle | PipelineFailure | None = None
+
+
+class Router:
+    def __init__(self, processor: Processor, pipeline: PipelineSettings, topics: KafkaSettings) -> None:
+        self._processor = processor
+        self._pipeline = pipeline
+        self._topics = topics
+
+    def route(self, messages: Sequence[Message]) -> list[Outcome]:
+        """One outcome for each message, in order. An article's own error does not leave this method."""
+        parsed = [self._parse(message) for message in messages]
+        verdicts = iter(self._processor.process([item for item in parsed if isinstance(item, Article)]))
+        return [
+            self._judged(message, item.source, next(verdicts)) if isinstance(item, Article) else item
+            for message, item in zip(messages, parsed, strict=True)
+        ]
+
+    def smaller(self, outcome: Outcome) -> Outcome | None:
+        """What to send in place of an outcome that is too large for its topic, if anything is left to cut."""
+        if not outcome.error:
+            too_large = InvalidArticle(f"the output is too large for topic {outcome.records[0].topic}")
+            return self._invalid(outcome.message, too_large, outcome.source)
+        [record] = outcome.records
+        passed_on = headers.without_ours(record.headers)
+        header_bytes = sum(len(name) + len(value or b"") + 2 for name, value in passed_on)
+        largest = max(len(record.key or b""), len(record.value or b""), header_bytes)
+        if not largest:
+            return None
+        limit = largest // 2
+        cut = Record(
+            record.topic,
+            record.key and record.key[:limit],
+            record.value and record.value[:limit],
+            [
+                *(passed_on if header_bytes <= limit else []),
+                *_error_headers(outcome.message, outcome.error),
+                (headers.TRUNCATED, b"%d" % len(outcome.message.value or b"")),
+            ],
+        )
+        return replace(outcome, records=[cut])
+
+    def _parse(self, message: Message) -> Article | Outcome:
+        if message.value is None:
+            return self._tombstone(message)
+        try:
+            return parse_article(message.value, message.key, self._pipeline)
+        except InvalidArticle as error:
+            return self._invalid(message, error)
+
+    def _tombstone(self, message: Message) -> Outcome:
+        if message.key is None:
+            return self._invalid(message, InvalidArticle("no value, and no key to make it a tombstone"))
+        topics = dict.fromkeys([self._topics.accepted_topic, self._topics.rejected_topic])
+        return Outcome(
+            message, [Record(topic, message.key, None, _result_headers(message)) for topic in topics]
+        )
+
+    def _judged(
+        self, message: Message, source: str | None, verdict: Result | InvalidArticle | PipelineFailure
+    ) -> Outcome:
+        if isinstance(verdict, Exception):
+            return self._invalid(message, verdict, source)
+        try:
+            value = orjson.dumps(verdict)
+        except orjson.JSONEncodeError as error:
+            return self._invalid(message, InvalidArticle(f"the result cannot be written: {error}"), source)
+        topic = (
+            self._topics.accepted_topic if verdict["status"] == "accepted" else self._topics.rejected_topic
+        )
+        key = verdict["id"].encode() if message.key is None else message.key
+        return Outcome(message, [Record(topic, key, value, _result_headers(message))], source, verdict)
+
+    def _invalid(
+        self, message: Message, error: InvalidArticle | PipelineFailure, source: str | None = None
+    ) -> Outcome:
+        # The producer refuses a record that has neither key nor value.
+        value = b"" if message.key is None and message.value is None else message.value
+        all_headers = _passed_on(message) + _error_headers(message, error)
+        record = Record(self._topics.invalid_topic, message.key, value, all_headers)
+        return Outcome(message, [record], source, error=error)
+
+
+def place_of(message: Message) -> dict[str, Any]:
+    return {"topic": message.topic, "partition": message.partition, "offset": message.offset}
+
+
+def cause_of(error: Exception) -> str:
+    """An error's text, which may quote the feed at any length."""
+    return str(error)[:_MAX_CAUSE_CHARACTERS]
+
+
+def _passed_on(message: Message) -> list[Header]:
+    return headers.without_ours(cast(Sequence[Header], message.headers))
+
+
+def _result_headers(message: Message) -> list[Header]:
+    return [
+        *_passed_on(message),
+        (headers.INPUT_TOPIC, message.topic.encode()),
+        (headers.INPUT_PARTITION, b"%d" % message.partition),
+        (headers.INPUT_OFFSET, b"%d" % message.offset),
+    ]
+
+
+def _error_headers(message: Message, error: Exception) -> list[Header]:
+    return [
+        (headers.ERROR_TOPIC, message.topic.encode()),
+        (headers.ERROR_PARTITION, b"%d" % message.partition),
+        (headers.ERROR_OFFSET, b"%d" % message.offset),
+        (headers.ERROR_CLASS, type(error).__name__.encode()),
+        (headers.ERROR_MESSAGE, cause_of(error).encode(errors="backslashreplace")),
+    ]

@@ -1,0 +1,80 @@
+"""Starts the parts of the worker in order, and stops on a signal."""
+
+import asyncio
+import gc
+import os
+import signal
+import threading
+from typing import NoReturn
+
+from models.store import ModelError
+from prometheus_client import disable_created_metrics
+
+from worker.agent import Summarizer
+from worker.endpoints import serve_endpoints
+from worker.health import Health
+from worker.lag import watch_lag
+from worker.logs import configure_logging, describe, halt, log
+from worker.metrics import Metrics
+from worker.outcomes import Router
+from worker.processor import Processor
+from worker.settings import PipelineSettings, WorkerSettings
+from worker.startup import StartupError, wait_for_cluster
+from worker.transport import App
+
+# Under the 10 seconds after which Docker kills.
+_STOP_SECONDS = 9
+
+
+def run_worker(settings: WorkerSettings, pipeline: PipelineSettings) -> NoReturn:
+    configure_logging(settings)
+    # Until the agent runs there is nothing to finish.
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signal_number, lambda *_: os._exit(0))
+    disable_created_metrics()  # type: ignore[no-untyped-call]
+    health, metrics = Health(settings), Metrics(settings.max_sources)
+    try:
+        processor = Processor(pipeline, metrics.observe_stage)
+        metrics.set_model(processor.model_version, pipeline.method)
+        log.info(
+            "Model %s, method %s, threshold %g", processor.model_version, pipeline.method, processor.threshold
+        )
+        serve_endpoints(settings, health, metrics.registry)
+        asyncio.run(wait_for_cluster(settings))
+    except (ModelError, StartupError) as error:
+        halt(str(error))
+    summarizer = Summarizer(settings, Router(processor, pipeline, settings), metrics)
+    asyncio.run(_serve(settings, summarizer, health, metrics))
+
+
+async def _serve(
+    settings: WorkerSettings, summarizer: Summarizer, health: Health, metrics: Metrics
+) -> NoReturn:
+    app = App(settings, health)
+    articles = app.topic(settings.input_topic, key_type=bytes, value_type=bytes, allow_empty=True)
+    app.agent(articles, name="summarize", concurrency=1)(summarizer.run)
+    health.left_group()
+    health.start_watchdog()
+    try:
+        await app.start()
+        gc.freeze()  # What is loaded by now stays, so the collector need not keep visiting it.
+        log.info("Reading %s at %s as group %s", settings.input_topic, settings.brokers, settings.group)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(watch_lag(settings, health, metrics))
+            await _stop_on_signal(app)
+    except* Exception as errors:
+        halt(describe(errors.exceptions[0]))
+
+
+async def _stop_on_signal(app: App) -> NoReturn:
+    signalled = asyncio.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(signal_number, signalled.set)
+    await signalled.wait()
+    log.info("Finishing the batch in hand")
+    overdue = f"could not finish and commit within {_STOP_SECONDS} s, so some articles will be repeated"
+    threading.Timer(_STOP_SECONDS, halt, [overdue]).start()
+    await app.finish()
+    log.info("Stopped")
+    # Faust's own shutdown has nothing left to save, and hangs when the brokers are down.
+    os._exit(0)
