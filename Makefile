@@ -1,0 +1,52 @@
+# Needs only Python 3.11 or newer. Everything is installed into .venv, at the versions in constraints.txt.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: help demo install test lint kafka dashboard constraints clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
+
+demo: install ## Run sample articles through an embedded broker and the worker
+	@$(BIN)/kortom demo $(ARGS)
+
+install: $(VENV)/.installed ## Install the kortom command into .venv, without torch
+
+test: $(VENV)/.installed-dev ## Run the tests; on Apache Kafka too, given Java 17 and Maven
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+kafka: ## Run Apache Kafka on 127.0.0.1:9092; needs Java 17 and Maven
+	@$(PYTHON) deploy/kafka/broker.py $(ARGS)
+
+dashboard: $(VENV)/.installed-dev ## Rebuild the Grafana dashboard's JSON
+	$(BIN)/python deploy/grafana/dashboard.py
+
+constraints: $(BIN)/pip ## Pin new dependencies; ARGS=--upgrade moves the other pins too
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-annotate --no-header --output-file constraints.txt $(ARGS)
+
+clean: ## Remove .venv and the local Kafka with its data
+	rm -rf .venv deploy/kafka/target
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Kortom needs Python 3.11 or newer. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)")'
+	@$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Kortom into $(VENV)..." >&2
+	@$(INSTALL) --editable . >&2
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Kortom with its training and test tools into $(VENV); torch takes a few minutes..." >&2
+	@$(INSTALL) --editable '.[dev,tagger,train]' >&2
+	@touch $@ $(VENV)/.installed
