@@ -1,0 +1,75 @@
+rule_files: [../rules.yml]
+evaluation_interval: 1m
+
+tests:
+  - name: rates add up over workers and sources, and invalid messages are not rejections
+    interval: 1m
+    input_series:
+      - series: kortom_articles_total{instance="a", status="accepted", source="nos"}
+        values: 0+120x40
+      - series: kortom_articles_total{instance="b", status="rejected", source="nos"}
+        values: 0+60x40
+      - series: kortom_articles_total{instance="a", status="accepted", source="anp"}
+        values: 0+60x40
+      - series: kortom_articles_total{instance="a", status="invalid", source="nos"}
+        values: 0+240x40
+    promql_expr_test:
+      - expr: kortom:rejection_rate:ratio5m
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'kortom:rejection_rate:ratio5m', value: 0.25}
+      - expr: source:kortom_rejection_rate:ratio5m
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'source:kortom_rejection_rate:ratio5m{source="nos"}', value: 0.3333333333333333}
+          - {labels: 'source:kortom_rejection_rate:ratio5m{source="anp"}', value: 0}
+      - expr: kortom:invalid_rate:ratio5m
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'kortom:invalid_rate:ratio5m', value: 0.5}
+      - expr: kortom:throughput:rate5m
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'kortom:throughput:rate5m', value: 8}
+
+  - name: nothing rejected or invalid gives rates of zero
+    interval: 1m
+    input_series:
+      - series: kortom_articles_total{instance="a", status="accepted", source="nos"}
+        values: 0+60x40
+    promql_expr_test:
+      - expr: kortom:rejection_rate:ratio5m
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'kortom:rejection_rate:ratio5m', value: 0}
+      - expr: kortom:invalid_rate:ratio5m
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'kortom:invalid_rate:ratio5m', value: 0}
+
+  - name: no articles give no rate
+    interval: 1m
+    input_series:
+      - series: kortom_articles_total{instance="a", status="accepted", source="nos"}
+        values: 5x40
+      - series: kortom_articles_total{instance="a", status="rejected", source="nos"}
+        values: 5x40
+    promql_expr_test:
+      - expr: kortom:rejection_rate:ratio5m
+        eval_time: 10m
+        exp_samples: []
+
+  - name: a partition that two workers report counts once
+    interval: 1m
+    input_series:
+      - series: kortom_consumer_lag{instance="a", partition="0"}
+        values: 30x40
+      - series: kortom_consumer_lag{instance="b", partition="0"}
+        values: 20x40
+      - series: kortom_consumer_lag{instance="b", partition="1"}
+        values: 5x40
+    promql_expr_test:
+      - expr: kortom:consumer_lag:sum
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'kortom:consumer_lag:sum', value: 35}

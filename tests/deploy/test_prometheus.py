@@ -1,0 +1,34 @@
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[2]
+PROMETHEUS = ROOT / "deploy" / "prometheus"
+ALERTS = yaml.safe_load((PROMETHEUS / "alerts.yml").read_text())["groups"][0]["rules"]
+
+
+@pytest.mark.parametrize(
+    "command", ["check config prometheus.yml", "test rules tests/rules.yml", "test rules tests/alerts.yml"]
+)
+def test_promtool_passes(program, command):
+    done = subprocess.run(
+        [program("promtool"), *command.split()], cwd=PROMETHEUS, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name", [alert["alert"] for alert in ALERTS])
+def test_an_alert_is_tested_for_firing_and_for_silence(name):
+    cases = yaml.safe_load((PROMETHEUS / "tests" / "alerts.yml").read_text())["tests"]
+    checks = [check for case in cases for check in case["alert_rule_test"] if check["alertname"] == name]
+    assert {bool(check["exp_alerts"]) for check in checks} == {True, False}
+
+
+@pytest.mark.parametrize("alert", ALERTS, ids=lambda alert: alert["alert"])
+def test_an_alert_links_to_its_runbook_entry(alert):
+    page, anchor = alert["annotations"]["runbook"].split("#")
+    assert anchor == alert["alert"].lower()
+    assert re.search(f"^## {alert['alert']}$", (ROOT / page).read_text(), re.MULTILINE)
