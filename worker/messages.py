@@ -45,7 +45,7 @@ class Article:
 
 
 def parse_article(value: bytes, key: bytes | None, settings: ArticleSettings) -> Article:
-    return article_from(parse_object(value, settings), key, settings)
+    return article_from(parse_object(value, settings), settings, key)
 
 
 def encode_article(article: Article) -> bytes:
@@ -72,8 +72,8 @@ def parse_object(value: bytes, settings: ArticleSettings) -> dict[str, Any]:
     return row
 
 
-def article_from(row: Mapping[str, Any], key: bytes | None, settings: ArticleSettings) -> Article:
-    fields = _by_plain_name(row)
+def article_from(row: Mapping[str, Any], settings: ArticleSettings, key: bytes | None = None) -> Article:
+    fields = by_plain_name(row)
     text = _text(fields, settings)
     url = _label(fields, "url", settings.url_field)
     metadata = fields.get("metadata", {})
@@ -109,7 +109,7 @@ def plain_name(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "").replace(" ", "")
 
 
-def _by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:
+def by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:
     return {plain_name(name): value for name, value in reversed(list(row.items())) if value not in (None, "")}
 
 
@@ -127,7 +127,7 @@ def _follow(fields: Mapping[str, Any], path: str) -> Any:
     value: Any = fields
     for step in path.split("."):
         if isinstance(value, dict):
-            value = _by_plain_name(value).get(plain_name(step))
+            value = by_plain_name(value).get(plain_name(step))
         elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
             value = value[int(step)]
         else:
@@ -138,7 +138,7 @@ def _follow(fields: Mapping[str, Any], path: str) -> Any:
 def _unwrap(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
-    fields = _by_plain_name(value)
+    fields = by_plain_name(value)
     return next((fields[name] for name in _WRAPPED_VALUE_NAMES if name in fields), None)
 
 

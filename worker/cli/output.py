@@ -1,5 +1,6 @@
 """Print results: readable text on a terminal, JSON Lines anywhere else."""
 
+import io
 import re
 import sys
 from collections import Counter
@@ -14,6 +15,10 @@ from rich.table import Table
 from rich.text import Text
 
 T = TypeVar("T")
+
+# A terminal that lacks a letter shows a question mark instead of ending the run.
+if isinstance(sys.stdout, io.TextIOWrapper):
+    sys.stdout.reconfigure(errors="replace")
 
 # Without markup, brackets and :names: in a feed's text stay as they are.
 stdout = Console(markup=False, emoji=False, highlight=False)

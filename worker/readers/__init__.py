@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from worker.messages import Article, InvalidArticle, article_from
-from worker.readers.files import read_rows
+from worker.readers.files import read_as
 from worker.settings import ArticleSettings
 
 
@@ -12,8 +12,4 @@ def read_articles(
     paths: Iterable[Path], settings: ArticleSettings
 ) -> Iterator[tuple[str, Article | InvalidArticle]]:
     """Each row's place ("feed.jsonl:12") with its article, or with the reason why it is none."""
-    for place, row in read_rows(paths, settings):
-        try:
-            yield place, row if isinstance(row, InvalidArticle) else article_from(row, None, settings)
-        except InvalidArticle as error:
-            yield place, error
+    return read_as(article_from, paths, settings)

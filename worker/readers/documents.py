@@ -75,14 +75,15 @@ def _extract(page: str) -> Fields | None:
 def _missed_intro(page: Any, extracted: str) -> str:
     """The intro, if extraction left it out: news sites set it apart from the body, yet it carries the news.
 
-    It is the innermost element that opens as the page's description does.
+    It is the innermost element that opens, perhaps after a dateline, as the page's description does.
     """
     descriptions = page.xpath("//meta[contains(concat(@name, @property), 'description')]/@content")
     openings = tuple(_squeeze(text)[:40] for text in descriptions[:5] if len(_squeeze(text)) >= 40)
     if not openings or any(opening in _squeeze(extracted) for opening in openings):
         return ""
     for element in reversed(list(page.iter("p", "div", "h2"))):
-        if _squeeze((text := element.text_content())[:1000]).startswith(openings):
+        start = _squeeze((text := element.text_content())[:1000])[:70]
+        if any(opening in start for opening in openings):
             return f"<p>{html.escape(' '.join(text.split()))}</p>"
     return ""
 

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 import chardet
 
@@ -21,6 +21,7 @@ from worker.readers.rows import Fields, Row
 from worker.readers.tables import find_header, read_table
 from worker.settings import ArticleSettings
 
+T = TypeVar("T")
 # A reader gets the whole text as a stream, and its head to look at beforehand.
 Reader = Callable[[TextIO, str, ArticleSettings], Iterator[Row]]
 PlacedRows = Iterator[tuple[str, Fields | InvalidArticle]]
@@ -39,8 +40,18 @@ _JSON = re.compile(r'\A\s*(?:\{\s*["}]|\[\s*[{\]])|^\{".*\}$', re.MULTILINE)
 logger = logging.getLogger(__name__)
 
 
-def read_rows(paths: Iterable[Path], settings: ArticleSettings) -> PlacedRows:
-    """Each row's place ("feed.jsonl:12") with its fields, or with the reason why it cannot be read."""
+def read_as(
+    convert: Callable[[Fields, ArticleSettings], T], paths: Iterable[Path], settings: ArticleSettings
+) -> Iterator[tuple[str, T | InvalidArticle]]:
+    """Each row's place ("feed.jsonl:12") with what `convert` makes of it, or with the reason why not."""
+    for place, row in _read_rows(paths, settings):
+        try:
+            yield place, row if isinstance(row, InvalidArticle) else convert(row, settings)
+        except InvalidArticle as error:
+            yield place, error
+
+
+def _read_rows(paths: Iterable[Path], settings: ArticleSettings) -> PlacedRows:
     for path in paths:
         # A file's name need not be text either.
         name = "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
@@ -66,7 +77,7 @@ def _read_folder(folder: Path, settings: ArticleSettings) -> PlacedRows:
         else:
             is_wanted = path.is_file() and _suffix(path) in _SUFFIXES_IN_FOLDERS
         if is_wanted:
-            yield from read_rows([path], settings)
+            yield from _read_rows([path], settings)
         else:
             logger.warning("Skipped %r: not a kind of file that holds articles", str(path))
 
