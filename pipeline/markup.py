@@ -59,7 +59,7 @@ class _Collector:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if len(self.dropped) > self.max_depth + 2:  # The parser adds <html> and <body>.
-            raise LimitError(f"tags are nested deeper than the limit of {self.max_depth} (max_tag_nesting)")
+            raise LimitError(f"HTML nesting is over the limit of {self.max_depth} (KORTOM_MAX_TAG_NESTING)")
         if tag == "br":
             self.pieces.append("\n")
         elif tag not in _INLINE:

@@ -75,6 +75,7 @@ class PipelineSettings(ArticleSettings):
     min_sentences: int = Field(2, ge=1, description="Fewest sentences in an auto summary.")
     max_sentences: int = Field(4, ge=1, description="Most sentences in an auto summary.")
     max_characters: int = Field(700, ge=1, description="Most characters in an auto summary.")
+    max_tag_nesting: int = Field(500, ge=1, description="An article whose HTML is nested deeper is invalid.")
     max_ranked_sentences: int = Field(500, ge=1, description="Only this many first sentences are ranked.")
 
     @model_validator(mode="after")

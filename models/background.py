@@ -1,0 +1,49 @@
+"""What unlabelled news teaches: how common a term is, and which sentences can open an article."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from itertools import chain, pairwise, repeat
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.document import Document, Sentence
+
+FOLDS = 4
+
+
+def opener_cues(sentence: Sentence) -> Iterator[str]:
+    """Words and word pairs, with the start and the last mark of the sentence as words of their own."""
+    words = ("^" + sentence.text[0] if not sentence.text[0].isalnum() else "^", *sentence.words[:40])
+    return chain(
+        words, map(" ".join, pairwise(words)), ("$" + sentence.text[-1], "^ " + " ".join(words[1:3]))
+    )
+
+
+def fold_of(document: Document) -> int:
+    """Each article is scored by the opener model that never saw it, so training sees honest scores."""
+    return zlib.crc32(" ".join(document.kept[0].words).encode()) % FOLDS if document.kept else 0
+
+
+class Background:
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._arrays = dict(arrays)
+        self.idf: dict[str, float] = dict(zip(arrays["terms"].tolist(), arrays["idf"].tolist(), strict=True))
+        self.rarest = float(arrays["idf"].max()) + 0.5
+        cues = arrays["cues"].tolist()
+        self._weights = [dict(zip(cues, weights, strict=True)) for weights in arrays["weights"].tolist()]
+        self._bias: list[float] = arrays["bias"].tolist()
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            return cls(dict(arrays))
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, allow_pickle=False, **self._arrays)
+
+    def opener_logit(self, sentence: Sentence, fold: int) -> float:
+        """High for a sentence that reads like the start of a report, low for one that leans on another."""
+        return self._bias[fold] + sum(map(self._weights[fold].get, opener_cues(sentence), repeat(0.0)))

@@ -1,0 +1,1 @@
+"""What the ensemble sees of a summary. Training and serving share this code."""

@@ -1,0 +1,108 @@
+"""The three members of the ensemble as they are served: plain arrays, run with numpy.
+
+Each gives a logit for every output: that the summary is good, and that it has each fault. Dense products
+are in double precision, since single precision rounds differently in batches of different sizes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import logit
+
+Floats = NDArray[np.float32]
+Integers = NDArray[np.int32]
+SUREST = 0.002
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Standardised and weighted features. `tags` is padded with zeros past each row's length."""
+
+    dense: Floats
+    text: csr_array
+    tags: Integers
+    lengths: Integers
+
+    def take(self, rows: NDArray[np.intp]) -> "Inputs":
+        return Inputs(self.dense[rows], self.text[rows], self.tags[rows], self.lengths[rows])
+
+
+@dataclass(frozen=True)
+class Forest:
+    """All trees' nodes in one table. A leaf is its own child, so every path can take `depth` steps."""
+
+    text_columns: Integers
+    roots: Integers
+    feature: Integers
+    threshold: Floats
+    children: Integers
+    value: Floats
+    depth: Integers
+
+    def logits(self, inputs: Inputs) -> Floats:
+        table = np.hstack((inputs.dense, inputs.text[:, self.text_columns].toarray()))
+        row_starts = np.arange(len(table))[:, None] * table.shape[1]
+        nodes = np.broadcast_to(self.roots, (len(table), len(self.roots)))
+        for _ in range(int(self.depth)):
+            goes_right = table.take(row_starts + self.feature.take(nodes)) > self.threshold.take(nodes)
+            nodes = self.children.take(2 * nodes + goes_right)
+        return probability_logits(self.value[nodes].mean(axis=1))
+
+
+@dataclass(frozen=True)
+class Svm:
+    """Linear, so that no support vector is stored. Platt's scaling is folded into the weights."""
+
+    dense_weights: Floats
+    text_weights: Floats
+    bias: Floats
+
+    def logits(self, inputs: Inputs) -> Floats:
+        return _linear(inputs, self.dense_weights, self.text_weights, self.bias)
+
+
+@dataclass(frozen=True)
+class Network:
+    """A dense branch on the features, joined with a max-pooled Bi-LSTM on the POS tags."""
+
+    dense_weights: Floats
+    text_weights: Floats
+    dense_bias: Floats
+    tag_gates: Floats  # By direction and tag: the embedding, already through the LSTM's input weights.
+    state_gates: Floats
+    joint_weights: Floats
+    joint_bias: Floats
+    output_weights: Floats
+    output_bias: Floats
+
+    def logits(self, inputs: Inputs) -> Floats:
+        dense = _linear(inputs, self.dense_weights, self.text_weights, self.dense_bias)
+        joint = np.hstack((np.maximum(dense, 0), *self._read_tags(inputs.tags, inputs.lengths)))
+        hidden = np.maximum(joint @ self.joint_weights + self.joint_bias, 0)
+        return np.asarray(hidden @ self.output_weights + self.output_bias)
+
+    def _read_tags(self, tags: Integers, lengths: Integers) -> Floats:
+        """Both directions at once. Gates are ordered input, forget, output, cell."""
+        size = self.state_gates.shape[1]
+        steps = np.arange(tags.shape[1])
+        backward = np.take_along_axis(tags, np.maximum(lengths[:, None] - 1 - steps, 0), axis=1)
+        from_tags = self.tag_gates[np.arange(2)[:, None], np.stack((tags.T, backward.T), axis=1)]
+        states = np.zeros((len(steps) + 1, 2, len(tags), size))
+        cell = np.zeros_like(states[0])
+        for step in steps:
+            gates = states[step] @ self.state_gates + from_tags[step]
+            opened = 0.5 + 0.5 * np.tanh(0.5 * gates[..., : 3 * size])
+            cell = opened[..., size : 2 * size] * cell + opened[..., :size] * np.tanh(gates[..., 3 * size :])
+            states[step + 1] = opened[..., 2 * size :] * np.tanh(cell)
+        is_tag = (steps[:, None] < lengths)[:, None, :, None]
+        return np.asarray(np.where(is_tag, states[1:], -1.0).max(axis=0))
+
+
+def _linear(inputs: Inputs, dense_weights: Floats, text_weights: Floats, bias: Floats) -> Floats:
+    return np.asarray(inputs.dense.astype(np.float64) @ dense_weights + inputs.text @ text_weights + bias)
+
+
+def probability_logits(probabilities: NDArray[np.floating]) -> Floats:
+    return np.asarray(logit(probabilities.clip(SUREST, 1 - SUREST)), np.float32)

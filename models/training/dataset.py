@@ -1,0 +1,64 @@
+"""Labelled summaries as features and targets."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.background import Background
+from models.features.extract import Extractor, Features
+from models.labelled import FAULTS, Labelled
+from models.tagger import Tagger
+from pipeline.align import align
+from pipeline.document import Document
+from pipeline.parse import parse_document
+
+BATCH = 256
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`targets` has a column for good and one for each fault: 1 or 0 by majority, NaN where unknown."""
+
+    features: Features
+    targets: NDArray[np.float64]
+    articles: NDArray[np.str_]
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    @property
+    def good(self) -> NDArray[np.bool_]:
+        return np.asarray(self.targets[:, 0] == 1)
+
+    def take(self, rows: Iterable[int]) -> Self:
+        chosen = list(rows)
+        return type(self)(self.features.take(chosen), self.targets[chosen], self.articles[chosen])
+
+
+def build_dataset(rows: Sequence[Labelled], tagger: Tagger, background: Background) -> Dataset:
+    """One row for each of `rows`, in order. All need a label."""
+    parts = []
+    for start in range(0, len(rows), BATCH):
+        documents: dict[tuple[str, str | None], Document] = {}
+        summaries = []
+        for row in rows[start : start + BATCH]:
+            if (row.text, row.title) not in documents:
+                documents[row.text, row.title] = parse_document(row.text, row.title)
+            summaries.append(align(documents[row.text, row.title], row.summary))
+        parts.append(Extractor(tagger, background).features(summaries))
+    features = Features(
+        parts[0].names,
+        np.vstack([part.dense for part in parts]),
+        [bag for part in parts for bag in part.article_terms],
+        [bag for part in parts for bag in part.summary_words],
+        [tags for part in parts for tags in part.tags],
+    )
+    return Dataset(features, np.array(list(map(_targets, rows))), np.array([row.id[:200] for row in rows]))
+
+
+def _targets(row: Labelled) -> list[float]:
+    shares = map(row.fault_share, FAULTS)
+    return [float(bool(row.good)), *(np.nan if share is None else float(share >= 0.5) for share in shares)]
