@@ -35,6 +35,8 @@ class InvalidArticle(ValueError):
 
 @dataclass(frozen=True)
 class Article:
+    """A news article. Only `text` is required, as plain text or HTML; `metadata` is passed on as it is."""
+
     id: str
     text: str
     title: str | None = None

@@ -1,5 +1,6 @@
 """The `kortom` command. Each subcommand is `command` in the module of its name, imported only when run."""
 
+import difflib
 import importlib
 
 import click
@@ -24,7 +25,8 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            return None
+            similar = difflib.get_close_matches(cmd_name, COMMANDS, n=1)
+            ctx.fail(f"No such command {cmd_name!r}." + (f" Did you mean {similar[0]!r}?" if similar else ""))
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 

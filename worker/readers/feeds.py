@@ -68,11 +68,11 @@ def _read_item(feed: str, settings: ArticleSettings) -> Fields | InvalidArticle:
     if not parsed.entries:
         return InvalidArticle("the item is damaged")
     entry = parsed.entries[0]
-    bodies = [body.value for body in entry.get("content", [])] + [entry.get("summary", "")]
+    bodies = [body.value for body in entry.get("content", [])] + [entry.get("summary")]
     fields = {
         "id": entry.get("id"),
         "title": _title(entry),
-        "text": max(bodies, key=len),
+        "text": max(filter(None, bodies), key=len, default=""),
         "source": _title(entry.get("source", {})) or _title(parsed.feed),
         "url": entry.get("link"),
         "published": _date(dict(entry)),
@@ -84,7 +84,7 @@ def _read_item(feed: str, settings: ArticleSettings) -> Fields | InvalidArticle:
 
 def _title(element: Any) -> str:
     """Titles may hold markup, which is no part of a result's title."""
-    return html.unescape(re.sub(r"</?[a-z][^<>]*>", "", element.get("title", "")))
+    return html.unescape(re.sub(r"</?[a-z][^<>]*>", "", element.get("title") or ""))
 
 
 def _date(entry: dict[str, Any]) -> str | None:
