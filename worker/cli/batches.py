@@ -17,8 +17,9 @@ from worker.settings import PipelineSettings
 BATCH_SIZE = 64
 
 T = TypeVar("T")
+Outcome = TypeVar("Outcome")
 Rows = Iterable[tuple[str, T | InvalidArticle]]
-Process = Callable[[Sequence[T]], Sequence[Result | Exception]]
+Process = Callable[[Sequence[T]], Sequence[Outcome]]
 
 
 def load_processor(settings: PipelineSettings) -> Processor:
@@ -26,7 +27,7 @@ def load_processor(settings: PipelineSettings) -> Processor:
         return Processor(settings)
 
 
-def in_batches(rows: Rows[T], process: Process[T]) -> Iterator[tuple[str, Result | Exception]]:
+def in_batches(rows: Rows[T], process: Process[T, Outcome]) -> Iterator[tuple[str, Outcome | InvalidArticle]]:
     """Each row's place and outcome, in order. A row that could not be read keeps its error."""
     rows = iter(rows)
     while batch := list(itertools.islice(rows, BATCH_SIZE)):
@@ -35,7 +36,7 @@ def in_batches(rows: Rows[T], process: Process[T]) -> Iterator[tuple[str, Result
             yield place, row if isinstance(row, InvalidArticle) else next(outcomes)
 
 
-def print_results(rows: Rows[T], process: Process[T], as_json: bool) -> None:
+def print_results(rows: Rows[T], process: Process[T, Result | Exception], as_json: bool) -> None:
     """Print every outcome and the tally, then exit with 1 if any row was invalid."""
     printer = Printer(as_json)
     for place, outcome in progress(in_batches(rows, process)):

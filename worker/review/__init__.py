@@ -1,0 +1,1 @@
+"""A local page on which reviewers vote on summaries, independently and anonymously."""
