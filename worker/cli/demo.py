@@ -1,0 +1,62 @@
+import signal
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from worker.cli.options import failing_on, files_argument, json_option, settings_options
+from worker.messages import Article, InvalidArticle
+from worker.samples import SAMPLES
+from worker.settings import PipelineSettings
+
+KEEP_NOTE = """
+Still running; Ctrl-C stops it. New results appear here. From another terminal:
+  export KORTOM_BROKERS={brokers} KORTOM_CREATE_TOPICS=false
+  kortom publish FILE
+  kortom consume rejected --from-beginning
+  curl http://127.0.0.1:{port}/metrics
+This broker keeps only the last 5 MB of each partition, in memory."""
+
+
+@click.command()
+@files_argument(required=False)
+@click.option("--keep", is_flag=True, help="Leave the broker and the worker running until Ctrl-C.")
+@json_option
+@settings_options(pipeline=PipelineSettings)
+def command(files: tuple[Path, ...], keep: bool, as_json: bool, pipeline: PipelineSettings) -> None:
+    """Send the sample articles, or FILE..., through an embedded broker and a real worker."""
+    from worker.cli.output import Printer, progress, stderr
+    from worker.clients.connect import ClusterError
+    from worker.demo import DemoError, start_demo
+    from worker.readers import read_articles
+
+    printer = Printer(as_json)
+
+    def articles() -> Iterator[tuple[str, Article]]:
+        for place, article in read_articles(files or [SAMPLES], pipeline):
+            if isinstance(article, InvalidArticle):
+                printer.invalid(place, article)
+            else:
+                yield place, article
+
+    # However the demo is told to end, it unwinds and takes its worker along.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    with failing_on(ClusterError, DemoError), start_demo(pipeline, printer.invalid) as demo:
+        stderr.print(
+            f"An embedded Kafka broker runs on {demo.kafka.brokers}. Starting a worker...\n", style="dim"
+        )
+        for outcome in progress(demo.run(articles())):
+            printer.result(outcome)
+        stderr.print(printer.tally(), style="bold")
+        if keep:
+            with suppress(KeyboardInterrupt):
+                stderr.print(
+                    KEEP_NOTE.format(brokers=demo.kafka.brokers, port=demo.http_port), soft_wrap=True
+                )
+                while True:
+                    for outcome in demo.poll():
+                        printer.result(outcome)
+    if printer.counts["invalid"]:
+        raise SystemExit(1)

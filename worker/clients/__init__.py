@@ -1,0 +1,1 @@
+"""Kafka clients of the commands around the worker: publish, consume and replay."""

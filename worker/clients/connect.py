@@ -1,0 +1,89 @@
+"""Open kafka-python clients, or say in one line why the cluster cannot be used."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+
+from kafka import KafkaConsumer, KafkaProducer
+from kafka.errors import KafkaError
+
+from worker.connection import client_options
+from worker.settings import KafkaSettings, spell
+from worker.startup import StartupError, _connection_problem
+
+METADATA_TIMEOUT_MS = 10_000
+REQUEST_TIMEOUT_MS = 30_000
+DELIVERY_TIMEOUT_MS = 60_000
+# The embedded broker garbles its reply to any newer handshake, and Kafka 4 still speaks this version.
+API_VERSION = (2, 3)
+
+
+class ClusterError(Exception):
+    """The brokers cannot be reached, or they refuse."""
+
+
+@contextmanager
+def open_consumer(settings: KafkaSettings, **options: Any) -> Iterator[KafkaConsumer]:
+    check_reachable(settings)
+    consumer = KafkaConsumer(
+        **_options(settings),
+        enable_auto_commit=False,
+        allow_auto_create_topics=False,
+        isolation_level="read_committed",
+        **options,
+    )
+    with closing(consumer), _as_cluster_error(settings):
+        yield consumer
+
+
+@contextmanager
+def open_producer(settings: KafkaSettings) -> Iterator[KafkaProducer]:
+    producer = KafkaProducer(
+        **_options(settings),
+        # One message that is too large makes the idempotent producer fail all that follow. Without it, one
+        # request at a time keeps the order, and a retry may repeat a message, as the worker may.
+        enable_idempotence=False,
+        max_in_flight_requests_per_connection=1,
+        batch_size=128_000,
+        linger_ms=5,
+        request_timeout_ms=REQUEST_TIMEOUT_MS,
+        max_block_ms=METADATA_TIMEOUT_MS,
+        delivery_timeout_ms=DELIVERY_TIMEOUT_MS,
+        # Whether a message is too large is for the topic to say.
+        max_request_size=2**31 - 1,
+    )
+    try:
+        with _as_cluster_error(settings):
+            yield producer
+    finally:
+        # After an error some messages are still under way, and nobody is waiting for them any more.
+        with suppress(KafkaError):
+            producer.close(timeout=0)
+
+
+def check_reachable(settings: KafkaSettings) -> None:
+    """kafka-python connects in the background, for ever, and tells only its log why that fails."""
+    try:
+        problem = asyncio.run(_connection_problem(settings))
+    except StartupError as error:
+        raise ClusterError(str(error)) from error
+    if problem:
+        raise ClusterError(f"{problem}. Is Kafka running, and is {spell('brokers')} right?")
+
+
+def _options(settings: KafkaSettings) -> dict[str, Any]:
+    return client_options(settings) | {
+        "api_version": API_VERSION,
+        "client_id": "kortom",
+        "metrics_enabled": False,
+        "reconnect_backoff_max_ms": 2_000,
+    }
+
+
+@contextmanager
+def _as_cluster_error(settings: KafkaSettings) -> Iterator[None]:
+    try:
+        yield
+    except KafkaError as error:
+        raise ClusterError(f"Kafka at {settings.brokers}: {error}") from error
