@@ -17,7 +17,7 @@ RESAMPLES = 1000
 CALIBRATION_BINS = 10
 Z_95 = 1.959964
 
-Articles = Sequence[str] | None
+Articles = Sequence[str] | NDArray[np.str_] | None
 
 
 @dataclass(frozen=True)

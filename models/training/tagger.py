@@ -1,18 +1,15 @@
-"""Distil the bundled tagger from spaCy's nl_core_news_md. Needs the `tagger` extra.
-
-python -m models.training.tagger ARTICLES.jsonl.gz --gold DEV.conllu.gz --test TEST.conllu.gz
-"""
+"""Distil the bundled tagger from spaCy's nl_core_news_md. Needs the `tagger` extra."""
 
 import gzip
 import random
 import re
 import time
+from argparse import ArgumentDefaultsHelpFormatter, ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
 import conllu
 import numpy as np
 import orjson
@@ -27,11 +24,10 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.util import fix_random_seed
 
+from models.features.mentions import TOKEN
+from models.store import BUNDLED, TAGGER
 from models.tagger import ATTRIBUTES, DEPTH, TAGS, UNKNOWN, Tagger, attributes, plain
 
-BUNDLED = Path(__file__).parents[1] / "bundled" / "tagger.npz"
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-TOKEN = re.compile(r"\w+(?:[-'’]\w+|[.,:]\d+)*|[^\w\s]")
 SENTENCE_END = re.compile(r"\n+|(?<=[a-z]{3}[.?!])\s+(?=\W?[A-Z])|(?<=[.?!][\"'”’])\s+(?=\W?[A-Z])")
 
 # The slot of a spaCy lexeme that carries each of `ATTRIBUTES`, and the rows of its hash table.
@@ -39,7 +35,9 @@ SLOTS = {"NORM": 12_000, "PREFIX": 1_000, "SUFFIX": 3_000, "LOWER": 6_000, "SHAP
 WIDTH = 48
 # Rarer values become UNKNOWN already in training, which teaches the tagger to handle new words.
 LEAST_COUNTS = (4, 10, 10, 12, 10)
+TOKENS = 1_000_000
 GOLD_REPEATS = 2
+EPOCHS = 4
 BATCH_SENTENCES = 64
 
 
@@ -189,25 +187,23 @@ def measure(name: str, tag: Callable[[list[list[str]]], list[str]], test: Sequen
     )
 
 
-@click.command(context_settings={"show_default": True})
-@click.argument("articles", type=FILE)
-@click.option("--gold", type=FILE, multiple=True, help="Gzipped CoNLL-U to train on as well.")
-@click.option("--test", type=FILE, required=True, help="Gzipped CoNLL-U, used only to measure.")
-@click.option("--teacher", default="nl_core_news_md", help="A spaCy pipeline's name or folder.")
-@click.option("--out", type=Path, default=BUNDLED)
-@click.option("--tokens", default=1_000_000)
-@click.option("--epochs", default=4)
-@click.option("--seed", default=0)
-def main(
-    articles: Path, gold: list[Path], test: Path, teacher: str, out: Path, tokens: int, epochs: int, seed: int
-) -> None:
-    """Distil a part-of-speech tagger on ARTICLES (gzipped JSON Lines with `text`), save it and measure it."""
-    nlp = spacy.load(teacher, enable=["tok2vec", "morphologizer"])
-    sentences = teach(nlp, read_sentences(articles, tokens, seed))
-    sentences += [sentence for path in gold for sentence in read_treebank(path)] * GOLD_REPEATS
-    student, exported = distil([*map(with_marks_as_punctuation, sentences)], epochs, seed)
-    exported.save(out)
-    served, held_out = Tagger.load(out), read_treebank(test)
+def main() -> None:
+    parser = ArgumentParser(description=__doc__, formatter_class=ArgumentDefaultsHelpFormatter)
+    parser.add_argument("articles", type=Path, help="gzipped JSON Lines with a `text` field")
+    parser.add_argument("--gold", type=Path, nargs="+", required=True, help="gzipped CoNLL-U to train on too")
+    parser.add_argument("--test", type=Path, required=True, help="gzipped CoNLL-U, used only to measure")
+    parser.add_argument("--teacher", default="nl_core_news_md", help="a spaCy pipeline's name or folder")
+    parser.add_argument("--out", type=Path, default=BUNDLED / TAGGER, help="the file to write")
+    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same tagger")
+    given = parser.parse_args()
+
+    held_out = read_treebank(given.test)
+    gold = [sentence for path in given.gold for sentence in read_treebank(path)]
+    nlp = spacy.load(given.teacher, enable=["tok2vec", "morphologizer"])
+    sentences = teach(nlp, read_sentences(given.articles, TOKENS, given.seed)) + gold * GOLD_REPEATS
+    student, exported = distil([*map(with_marks_as_punctuation, sentences)], EPOCHS, given.seed)
+    exported.save(given.out)
+    served = Tagger.load(given.out)
     measure("Teacher", lambda words: spacy_tags(nlp, words), held_out)
     measure("Student in spaCy", lambda words: spacy_tags(student, words), held_out)
     measure("Student as served", lambda words: served_tags(served, words), held_out)

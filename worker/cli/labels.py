@@ -1,0 +1,86 @@
+"""What `train` and `evaluate` share: reading the labels, and printing tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import click
+from rich import box
+from rich.table import Column
+from rich.table import Table as RichTable
+
+from models.evaluation.measures import Table
+from models.labelled import Labelled
+from worker.cli.batches import in_batches, load_processor
+from worker.cli.output import printable, progress, stderr, stdout
+from worker.messages import InvalidArticle
+from worker.readers.labelled import read_labelled
+from worker.settings import ArticleSettings, PipelineSettings, load_settings
+
+
+@dataclass
+class Labels:
+    """`threshold` and `scores` are the current model's. `refused` are rejected before any model sees them."""
+
+    threshold: float
+    rows: list[Labelled] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    refused: list[Labelled] = field(default_factory=list)
+    invalid: int = 0
+
+    def __str__(self) -> str:
+        good, articles = sum(bool(row.good) for row in self.rows), len({row.id for row in self.rows})
+        return f"{len(self.rows):,} labels ({good:,} good) on {articles:,} articles"
+
+
+def read_labels(files: Sequence[Path], settings: ArticleSettings) -> Labels:
+    """Every row passes through the processor, so what `kortom score` cannot use is named and left out."""
+    processor = load_processor(load_settings(PipelineSettings, **settings.model_dump()))
+    read = list(progress(read_labelled(files, settings), "rows read"))
+    outcomes = in_batches(read, lambda rows: processor.score([(each, row.summary) for each, row in rows]))
+    labels, unlabelled = Labels(processor.threshold), 0
+    first_ids: dict[str, str] = {}
+    for (_, pair), (place, outcome) in zip(read, progress(outcomes, "rows scored"), strict=True):
+        if isinstance(pair, InvalidArticle) or isinstance(outcome, Exception):
+            note(f"Invalid: {place}: {outcome}")
+            labels.invalid += 1
+            continue
+        # One text under several ids is still one article, and must not land on both sides of a split.
+        row = replace(pair[1], id=first_ids.setdefault(pair[1].text, pair[1].id))
+        if row.good is None:
+            unlabelled += 1
+        elif outcome["score"] is None:
+            labels.refused.append(row)
+        else:
+            labels.rows.append(row)
+            labels.scores.append(outcome["score"])
+    if unlabelled:
+        note(f"Left out {unlabelled:,} of {len(read):,} rows, which have neither `votes` nor a `label`.")
+    if labels.refused:
+        note(
+            f"{len(labels.refused):,} of {len(read):,} rows never reach the model: not Dutch, or no content."
+        )
+    if not labels.rows:
+        raise click.ClickException(
+            "no labelled summaries: a row needs a Dutch `text`, a `summary`, and `votes` or a `label`"
+        )
+    return labels
+
+
+def note(text: str) -> None:
+    stderr.print(printable(text), soft_wrap=True)
+
+
+def say(text: str) -> None:
+    stdout.print(printable(text), soft_wrap=True)
+
+
+def print_table(table: Table) -> None:
+    figures = (Column(name, justify="right", overflow="fold") for name in table.header[1:])
+    shown = RichTable(
+        table.header[0], *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
+    for row in table.rows:
+        shown.add_row(*row)
+    stdout.print(table.title, style="bold")
+    stdout.print(shown, "", sep="\n")
