@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 import time
+from contextlib import closing
 
 from aiokafka import AIOKafkaClient
 from aiokafka.conn import collect_hosts, create_conn
@@ -12,10 +13,11 @@ from aiokafka.errors import (
     SaslAuthenticationFailed,
     UnsupportedSaslMechanismError,
 )
+from aiokafka.protocol.metadata import MetadataRequest
 
 from worker.connection import client_options
 from worker.logs import describe, log
-from worker.settings import WorkerSettings, spell
+from worker.settings import KafkaSettings, WorkerSettings, spell
 from worker.topics import TopicError, create_missing_topics
 
 # Waiting does not cure these.
@@ -36,7 +38,7 @@ class StartupError(Exception):
 async def wait_for_cluster(settings: WorkerSettings) -> None:
     deadline = time.monotonic() + settings.broker_timeout
     reported = None
-    while problem := await _connection_problem(settings) or await _topic_problem(settings):
+    while problem := await connection_problem(settings) or await _topic_problem(settings):
         if time.monotonic() > deadline:
             raise StartupError(f"gave up after {settings.broker_timeout:g} s: {problem}")
         if problem != reported:
@@ -44,21 +46,24 @@ async def wait_for_cluster(settings: WorkerSettings) -> None:
         await asyncio.sleep(_RETRY_SECONDS)
 
 
-async def _connection_problem(settings: WorkerSettings) -> str | None:
+async def connection_problem(settings: KafkaSettings) -> str | None:
     # A client would report any failure as "unable to bootstrap"; a bare connection gives the cause.
     options = client_options(settings)
     causes = []
     for host, port, _ in collect_hosts(options.pop("bootstrap_servers"), randomize=False):
         try:
             connection = await create_conn(host, port, request_timeout_ms=_CONNECT_MS, **options)
+            with closing(connection):
+                # A broker that wants SASL hangs up only now.
+                await connection.send(MetadataRequest([]))
         except _REFUSALS as error:
             raise StartupError(f"cannot authenticate with {host}:{port}: {describe(error)}") from error
         except (OSError, KafkaError) as error:
             causes.append(f"{host}:{port} ({describe(error)})")
         else:
-            connection.close()
             return None
-    return f"no {settings.security_protocol} connection to a broker at {', '.join(causes)}"
+    hint = f"check {spell('brokers')} and {spell('security_protocol')}"
+    return f"no {settings.security_protocol} connection to a broker at {', '.join(causes)}; {hint}"
 
 
 async def _topic_problem(settings: WorkerSettings) -> str | None:

@@ -9,8 +9,8 @@ from kafka import KafkaConsumer, KafkaProducer
 from kafka.errors import KafkaError
 
 from worker.connection import client_options
-from worker.settings import KafkaSettings, spell
-from worker.startup import StartupError, _connection_problem
+from worker.settings import KafkaSettings
+from worker.startup import StartupError, connection_problem
 
 METADATA_TIMEOUT_MS = 10_000
 REQUEST_TIMEOUT_MS = 30_000
@@ -65,11 +65,11 @@ def open_producer(settings: KafkaSettings) -> Iterator[KafkaProducer]:
 def check_reachable(settings: KafkaSettings) -> None:
     """kafka-python connects in the background, for ever, and tells only its log why that fails."""
     try:
-        problem = asyncio.run(_connection_problem(settings))
+        problem = asyncio.run(connection_problem(settings))
     except StartupError as error:
         raise ClusterError(str(error)) from error
     if problem:
-        raise ClusterError(f"{problem}. Is Kafka running, and is {spell('brokers')} right?")
+        raise ClusterError(f"{problem}. Is Kafka running?")
 
 
 def _options(settings: KafkaSettings) -> dict[str, Any]:
