@@ -1,7 +1,7 @@
 """The result of an article, as it goes to the accepted and rejected topics."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NotRequired
+from typing import Any, Final, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one to make the JSON Schema on Python 3.11.
 
@@ -11,6 +11,8 @@ from models.selection import DECIMALS, Verdict
 from pipeline.document import Document
 from pipeline.fingerprint import fingerprint
 from worker.messages import Article
+
+SCHEMA: Final = 1
 
 Reason = Literal["readability", "information", "coherence", "not_dutch", "no_content"]
 
@@ -68,7 +70,7 @@ def unjudged_result(
     article: Article, document: Document, threshold: float, method: str, model: str
 ) -> Result:
     return {
-        "schema": 1,
+        "schema": SCHEMA,
         "id": article.id,
         "status": "rejected",
         "reason": "no_content" if document.is_dutch else "not_dutch",
