@@ -12,10 +12,11 @@ from kafka.consumer.fetcher import ConsumerRecord
 
 from worker.clients.connect import open_consumer
 from worker.headers import ERROR_MESSAGE, ERROR_OFFSET, ERROR_PARTITION, ERROR_TOPIC
-from worker.results import SCHEMA, Result
 from worker.settings import KafkaSettings
 
 POLL_MS = 250
+READABLE_SCHEMA = 1
+_NEEDED_FIELDS = {"id", "status", "score", "summary"}
 
 
 class NoResult(ValueError):
@@ -63,9 +64,11 @@ def _result(message: ConsumerRecord) -> dict[str, Any]:
         raise NoResult("not JSON") from None
     if not isinstance(result, dict) or "schema" not in result:
         raise NoResult("not a result of Kortom")
-    if result["schema"] != SCHEMA:
-        raise NoResult(f"a result of schema {result['schema']}, and this Kortom reads schema {SCHEMA}")
-    if missing := Result.__required_keys__ - result.keys():
+    if result["schema"] != READABLE_SCHEMA:
+        raise NoResult(
+            f"a result of schema {result['schema']}, and this Kortom reads schema {READABLE_SCHEMA}"
+        )
+    if missing := _NEEDED_FIELDS - result.keys():
         raise NoResult(f"a result without {', '.join(sorted(missing))}")
     return result
 
