@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 
 import pytest
 
@@ -66,11 +65,3 @@ def any_broker(request):
     """An address: the test runs on the embedded broker and on Apache Kafka."""
     broker = request.getfixturevalue(request.param)
     return broker.address if request.param == "kafka" else broker
-
-
-@pytest.fixture
-def own_topics():
-    """Settings, as environment variables, for a group and topics that no other test uses."""
-    prefix = uuid.uuid4().hex[:8]
-    roles = ("input", "accepted", "rejected", "invalid")
-    return {"KORTOM_GROUP": prefix} | {f"KORTOM_{role.upper()}_TOPIC": f"{prefix}-{role}" for role in roles}

@@ -1,0 +1,150 @@
+"""`kortom publish`, `consume` and `replay`, as a user runs them."""
+
+import json
+
+import pytest
+
+from deploy.kafka.broker import free_port
+from tests.integration.rig import ARTICLES, PATIENCE_SECONDS, article
+from worker.samples import SAMPLES
+
+ALL_THERE = ("--from-beginning", "--timeout", PATIENCE_SECONDS, "--max")
+
+
+def printed(run):
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def put(rig, role, value, **options):
+    rig.producer.produce(rig.topics[role], value, partition=0, **options)
+    assert rig.producer.flush(PATIENCE_SECONDS) == 0
+
+
+def test_what_is_published_can_be_consumed(new_rig, any_broker):
+    rig = new_rig(any_broker)
+    rig.start_worker().wait_until_ready()
+
+    assert rig.kortom("publish", SAMPLES).returncode == 0
+    consumed = rig.kortom("consume", *ALL_THERE, len(ARTICLES))
+
+    assert consumed.returncode == 0
+    results = printed(consumed)
+    assert sorted(result["id"] for result in results) == sorted(one["id"] for one in ARTICLES)
+    assert [result["status"] for result in printed(rig.kortom("consume", "rejected", *ALL_THERE, 1))] == [
+        "rejected"
+    ]
+
+
+def test_publish_creates_its_topic_and_goes_on_after_a_bad_row(rig, tmp_path):
+    file = tmp_path / "feed.jsonl"
+    file.write_bytes(b"\n".join([article(0), b"{broken", article(1)]))
+
+    run = rig.kortom("publish", file, partitions=2)
+
+    assert run.returncode == 1
+    [bad] = printed(run)
+    assert "feed.jsonl:2" in bad["error"]
+    assert sorted(rig.uncommitted()) == [0, 1]
+    assert sum(rig.uncommitted().values()) == 2
+
+
+def test_publish_names_an_article_that_the_topic_refuses_and_sends_the_rest(rig, tmp_path):
+    rig.create_topics(1, input={"max.message.bytes": 50_000})
+    file = tmp_path / "feed.jsonl"
+    file.write_bytes(b"\n".join([article(0), article(1, text="Lang. " * 20_000), article(2)]))
+
+    run = rig.kortom("publish", file)
+
+    assert run.returncode == 1
+    [refused] = printed(run)
+    assert "feed.jsonl:2" in refused["error"]
+    assert "max.message.bytes" in refused["error"]
+    assert rig.uncommitted() == {0: 2}
+
+
+def test_without_a_broker_the_message_says_where_it_looked(new_rig):
+    address = f"127.0.0.1:{free_port()}"
+
+    run = new_rig(address).kortom("publish", SAMPLES)
+
+    assert run.returncode == 1
+    assert f"connection to a broker at {address}" in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+@pytest.mark.parametrize(
+    "command", [["consume", "invalid", "--timeout", 1], ["replay"]], ids=lambda one: one[0]
+)
+def test_a_missing_topic_is_named_and_not_created(rig, command):
+    run = rig.kortom(*command)
+
+    assert run.returncode == 1
+    assert f"no topic {rig.topics['invalid']}" in run.stderr
+    assert rig.topics["invalid"] not in rig.existing_topics()
+
+
+def test_consume_starts_at_the_end_unless_told_otherwise(rig):
+    rig.create_topics(1)
+    put(rig, "invalid", b"\xff", key=b"old")
+
+    later = rig.kortom("consume", "--timeout", 2)
+    [old] = printed(rig.kortom("consume", *ALL_THERE, 1))
+
+    assert (later.returncode, later.stdout) == (0, "")
+    assert (old["status"], old["key"], old["value"]) == ("invalid", "old", "\\xff")
+
+
+def test_consume_steps_over_what_is_no_result(rig):
+    rig.create_topics(1)
+    result = printed(rig.kortom("summarize", SAMPLES))[0]
+    for value in (None, b"text", b"[]", json.dumps({"schema": 99}), json.dumps(result)):
+        put(rig, "accepted", value, key=b"gone")
+
+    run = rig.kortom("consume", "accepted", *ALL_THERE, 1)
+
+    assert printed(run) == [result]
+    assert run.stderr.count("Skipped") == 4
+    assert "tombstone for gone" in run.stderr
+    assert "schema 99" in run.stderr
+
+
+def test_replay_sends_each_message_once_and_ends_though_some_fail_again(rig):
+    rig.create_topics()
+    strict = rig.start_worker(max_text_characters=10)
+    rig.send(article(0), key=b"\xfe", headers={"traceparent": b"00-ab-cd-01"})
+    rig.send(b"not JSON")
+    rig.account_for_all()
+    assert strict.terminate() == 0
+    rig.start_worker().wait_until_ready()
+
+    def replayed(*flags):
+        before = len(rig.arrivals)
+        run = rig.kortom("replay", *flags)
+        assert run.returncode == 0, run.stderr
+        rig.wait_until_committed()
+        rig.read_to_the_end()
+        return sorted(rig.arrivals[before:], key=lambda output: output.role == "invalid")
+
+    cured, failed_again = replayed()
+    assert (cured.key, cured.result["id"], cured.headers["traceparent"]) == (b"\xfe", "a0", b"00-ab-cd-01")
+    assert (failed_again.role, failed_again.value) == ("invalid", b"not JSON")
+    assert [output.value for output in replayed()] == [b"not JSON"]
+    assert len(replayed("--from-beginning")) == 4
+
+
+def test_replay_skips_a_cut_message_and_ends_at_a_transaction_marker(rig):
+    rig.create_topics(1)
+    put(rig, "invalid", b'{"text": "Afge', headers={"kortom.truncated": b"2000000"})
+    producer = rig.new_producer(transactional_id=rig.group)
+    producer.init_transactions(PATIENCE_SECONDS)
+    producer.begin_transaction()
+    producer.produce(rig.topics["invalid"], article(), headers=[("flag", None)])
+    producer.commit_transaction(PATIENCE_SECONDS)
+    assert len(printed(rig.kortom("consume", "invalid", *ALL_THERE, 2))) == 2
+
+    run = rig.kortom("replay")
+
+    assert run.returncode == 1
+    [skipped] = printed(run)
+    assert "partition 0 offset 0: its value was cut" in skipped["error"]
+    assert rig.uncommitted() == {0: 1}

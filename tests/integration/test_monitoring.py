@@ -1,0 +1,138 @@
+"""Real Prometheus, with the rules of deploy/, scrapes a live worker."""
+
+import http.client
+import json
+import math
+import re
+import subprocess
+import urllib.parse
+from contextlib import closing
+
+import pytest
+import yaml
+
+from deploy.kafka.broker import free_port
+from tests.integration.rig import PATIENCE_SECONDS, ROOT, Rig, article, wait_until
+
+PROMETHEUS = ROOT / "deploy" / "prometheus"
+DASHBOARD = json.loads((ROOT / "deploy/grafana/dashboards/kortom.json").read_text())
+RULES, ALERTS = (
+    yaml.safe_load((PROMETHEUS / name).read_text())["groups"][0]["rules"]
+    for name in ("rules.yml", "alerts.yml")
+)
+ENGLISH = (
+    "The council voted on Tuesday to keep the swimming pool open, and the mayor said that she was pleased. "
+    * 5
+)
+
+
+class Prometheus:
+    def __init__(self, executable, directory, worker_port):
+        configuration = yaml.safe_load((PROMETHEUS / "prometheus.yml").read_text())
+        configuration["global"] = {"scrape_interval": "1s", "evaluation_interval": "1s"}
+        configuration["rule_files"] = [str(PROMETHEUS / name) for name in configuration["rule_files"]]
+        [job] = configuration["scrape_configs"]
+        del job["dns_sd_configs"]
+        job["static_configs"] = [{"targets": [f"127.0.0.1:{worker_port}"]}]
+        (directory / "prometheus.yml").write_text(yaml.safe_dump(configuration))
+        self.port = free_port()
+        flags = ["--config.file=prometheus.yml", "--storage.tsdb.path=data", "--log.level=warn"]
+        self.process = subprocess.Popen(
+            [executable, *flags, f"--web.listen-address=127.0.0.1:{self.port}"], cwd=directory
+        )
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+
+    def get(self, path, **parameters):
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, PATIENCE_SECONDS)) as connection:
+            connection.request("GET", f"{path}?{urllib.parse.urlencode(parameters)}")
+            response = connection.getresponse()
+            return response.status, response.read()
+
+    def is_ready(self):
+        try:
+            return self.get("/-/ready")[0] == 200
+        except ConnectionError:
+            return False
+
+    def values(self, query):
+        status, body = self.get("/api/v1/query", query=query)
+        assert status == 200, body
+        return [float(series["value"][1]) for series in json.loads(body)["data"]["result"]]
+
+
+@pytest.fixture(scope="module")
+def live(kafka, program, tmp_path_factory):
+    """A Prometheus, and the outcomes on the topics, by status, of what was sent while it watched."""
+    directory = tmp_path_factory.mktemp("prometheus")
+    feed = [*map(article, range(12)), *(article(n, text=ENGLISH) for n in range(5)), b"{", b"[]"]
+    with Rig(kafka.address, directory) as rig:
+        worker = rig.start_worker().wait_until_ready()
+
+        def send(messages):
+            rig.send_all(messages)
+            rig.account_for_all()
+            worker.wait_for(lambda: worker.metric("kortom_articles_total") == len(rig.sent), "the counters")
+
+        # Prometheus never counts a series' first value, and extrapolates differently for one that starts near
+        # zero. So all series get a head start, in other proportions than what is measured.
+        send(feed + feed[:12])
+        before = rig.count_by_role()
+        prometheus = rig.enter_context(closing(Prometheus(program("prometheus"), directory, worker.port)))
+        wait_until(prometheus.is_ready, "Prometheus")
+        wait_until(lambda: prometheus.values("count_over_time(kortom_model_info[1m]) > 2"), "three scrapes")
+        send(feed)
+        scraped = f"sum(kortom_articles_total) == {len(rig.sent)}"
+        wait_until(lambda: prometheus.values(scraped), "a scrape of all")
+        [now] = prometheus.values("vector(time())")
+        last_rule = RULES[-1]["record"]
+        wait_until(lambda: prometheus.values(f"timestamp({last_rule}) > {now + 1}"), "the rules to run again")
+        yield prometheus, rig.count_by_role() - before
+
+
+def has_numbers(values):
+    return not all(map(math.isnan, values))
+
+
+def test_the_rates_equal_the_counts_on_the_topics(live):
+    prometheus, counts = live
+    assert counts.keys() == {"accepted", "rejected", "invalid"}
+
+    rejection_rate = counts["rejected"] / (counts["accepted"] + counts["rejected"])
+    assert prometheus.values("kortom:rejection_rate:ratio5m") == [pytest.approx(rejection_rate)]
+    assert prometheus.values("kortom:invalid_rate:ratio5m") == [
+        pytest.approx(counts["invalid"] / counts.total())
+    ]
+
+
+@pytest.mark.parametrize("panel", DASHBOARD["panels"], ids=lambda panel: panel["title"])
+def test_a_panel_has_data(live, panel):
+    prometheus, _ = live
+    [target] = panel["targets"]
+    assert has_numbers(prometheus.values(target["expr"].replace("$source", ".*")))
+
+
+def test_the_source_variable_lists_the_sources(live):
+    prometheus, _ = live
+    query = DASHBOARD["templating"]["list"][1]["query"]
+    metric, label = re.fullmatch(r"label_values\((\w+), (\w+)\)", query).groups()
+    _, body = prometheus.get(f"/api/v1/label/{label}/values", **{"match[]": metric})
+    assert json.loads(article())["source"] in json.loads(body)["data"]
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule["record"])
+def test_a_recording_rule_has_data(live, rule):
+    prometheus, _ = live
+    assert has_numbers(prometheus.values(rule["record"]))
+
+
+@pytest.mark.parametrize("alert", ALERTS, ids=lambda alert: alert["alert"])
+def test_an_alert_evaluates_and_reads_series_that_exist(live, alert):
+    prometheus, _ = live
+    prometheus.values(alert["expr"])
+    # A healthy worker makes the condition itself empty, and so would a misspelt name.
+    names = re.findall(r"[\w:]*kortom[\w:]+", alert["expr"])
+    assert names
+    assert all(has_numbers(prometheus.values(name)) for name in names)
