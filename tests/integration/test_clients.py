@@ -1,6 +1,8 @@
 """`kortom publish`, `consume` and `replay`, as a user runs them."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -92,6 +94,36 @@ def test_consume_starts_at_the_end_unless_told_otherwise(rig):
 
     assert (later.returncode, later.stdout) == (0, "")
     assert (old["status"], old["key"], old["value"]) == ("invalid", "old", "\\xff")
+
+
+def test_consume_waits_for_a_topic_and_misses_nothing_of_it(rig):
+    flags = ["--brokers", rig.settings["brokers"], "--invalid-topic", rig.topics["invalid"], "--max", "1"]
+    command = [
+        sys.executable,
+        "-m",
+        "worker",
+        "consume",
+        "invalid",
+        "--timeout",
+        str(PATIENCE_SECONDS),
+        *flags,
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as consume:
+        assert "Waiting for" in consume.stderr.readline()
+        rig.create_topics(1)
+        put(rig, "invalid", b"first")
+        assert json.loads(consume.stdout.read())["value"] == "first"
+
+
+def test_consume_reads_every_compression(rig):
+    rig.create_topics(1)
+    codecs = ["gzip", "snappy", "lz4", "zstd"]
+    for codec in codecs:
+        producer = rig.new_producer(compression_type=codec)
+        producer.produce(rig.topics["invalid"], article(text="Steeds hetzelfde. " * 100), codec)
+        assert producer.flush(PATIENCE_SECONDS) == 0
+
+    assert [one["key"] for one in printed(rig.kortom("consume", "invalid", *ALL_THERE, 4))] == codecs
 
 
 def test_consume_steps_over_what_is_no_result(rig):
