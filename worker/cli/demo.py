@@ -12,7 +12,7 @@ from worker.settings import PipelineSettings
 
 KEEP_NOTE = """
 Still running; Ctrl-C stops it. New results appear here. From another terminal:
-  export KORTOM_BROKERS={brokers} KORTOM_CREATE_TOPICS=false
+  export KORTOM_BROKERS={brokers}
   kortom publish FILE
   kortom consume rejected --from-beginning
   curl http://127.0.0.1:{port}/metrics
@@ -40,9 +40,8 @@ def command(files: tuple[Path, ...], keep: bool, as_json: bool, pipeline: Pipeli
             else:
                 yield place, article
 
-    # However the demo is told to end, it unwinds and takes its worker along.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    # Like Ctrl-C, so that the demo unwinds and takes its worker along.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with failing_on(ClusterError, DemoError), start_demo(pipeline, printer.invalid) as demo:
         stderr.print(
             f"An embedded Kafka broker runs on {demo.kafka.brokers}. Starting a worker...\n", style="dim"

@@ -28,9 +28,13 @@ def open_follower(
     settings: KafkaSettings, topics: Iterable[str], from_beginning: bool
 ) -> Iterator[KafkaConsumer]:
     """A consumer outside any group, which also finds the topics and partitions that appear later."""
-    start = "earliest" if from_beginning else "latest"
-    with open_consumer(settings, auto_offset_reset=start, metadata_max_age_ms=2_000) as consumer:
+    with open_consumer(settings, auto_offset_reset="earliest", metadata_max_age_ms=2_000) as consumer:
         consumer.subscribe(sorted(topics))
+        if not from_beginning and consumer.subscription() & consumer.topics():
+            # Not by "latest", which would also skip the first messages of a topic that appears later.
+            while not consumer.assignment():
+                consumer.poll(POLL_MS)
+            consumer.seek_to_end()
         yield consumer
 
 
