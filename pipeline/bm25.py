@@ -1,7 +1,7 @@
 """The sentence graph: equation 4 of Margallo 2022, which is BM25 as in Barrios et al. 2016."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,25 +21,24 @@ def edge_weights(sentences: Sequence[Sequence[str]]) -> NDArray[np.float64]:
     terms = list(chain.from_iterable(sentences))
     if not terms:
         return np.zeros((size, size))
-    columns = {term: column for column, term in enumerate(dict.fromkeys(terms))}
+    # A term is known by the position of its first use, and a cell is a term in a sentence.
+    first_use: dict[str, int] = {}
     lengths = np.fromiter(map(len, sentences), np.intp, size)
-    cells = np.fromiter(map(columns.__getitem__, terms), np.intp, len(terms)) * size
-    cells += np.arange(size).repeat(lengths)
-    cells, counts = np.unique(cells, return_counts=True)
+    cells = np.fromiter(map(first_use.setdefault, terms, count()), np.intp, len(terms)) * size
+    cells, frequency = np.unique(cells + np.arange(size).repeat(lengths), return_counts=True)
     term, sentence = np.divmod(cells, size)
 
     holders = np.bincount(term)
-    idf = np.log((size - holders + 0.5) / (holders + 0.5))
-    idf[idf < 0] = max(IDF_FLOOR_SHARE * idf.sum() / len(idf), 0.0)
+    idf = np.log((size - holders + 0.5) / (holders + 0.5)) * (holders > 0)
+    idf[idf < 0] = max(IDF_FLOOR_SHARE * idf.sum() / len(first_use), 0.0)
+    damping = K1 * (1 - B) + K1 * B * size / len(terms) * lengths
 
-    # A term in one sentence links nothing; leaving those out keeps the matrix small.
+    # A term in one sentence links nothing. All those share row 0, which is left out.
     is_shared = holders > 1
-    row_of_term = is_shared.cumsum() * is_shared
-    frequency = np.zeros((row_of_term.max() + 1, size))
-    frequency[row_of_term[term], sentence] = counts
-    frequency = frequency[1:]
-
-    saturated = frequency * (K1 + 1) / (frequency + K1 * (1 - B + B * lengths * size / len(terms)))
-    scores: NDArray[np.float64] = (frequency.T * idf[is_shared]) @ saturated
-    np.fill_diagonal(scores, 0.0)
+    row = (is_shared.cumsum() * is_shared)[term]
+    as_query, as_text = np.zeros((2, row.max() + 1, size))
+    as_query[row, sentence] = frequency * idf[term]
+    as_text[row, sentence] = frequency * (K1 + 1) / (frequency + damping[sentence])
+    scores: NDArray[np.float64] = as_query[1:].T @ as_text[1:]
+    scores.flat[:: size + 1] = 0.0
     return (scores + scores.T) / 2

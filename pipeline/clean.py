@@ -4,18 +4,22 @@ import re
 from collections.abc import Sequence
 
 from pipeline import noise
-from pipeline.lexicon import word_set
+from pipeline.document import Sentence
+from pipeline.lexicon import SPEECH_VERBS, word_set
 from pipeline.paragraphs import LIST_MARKER
 
 FOREIGN = "other language"
 HEADING = "heading"
 LONGEST_CAPTION = 320
 LONGEST_HEADING = 14
+LONGEST_NOTICE = 12
 
 _COMPLETE = re.compile(r"[.!?…][\"'”’»)\] ]*$")
-_CUT_OFF = re.compile(r"(?:…|\.\.\.)[\])]?$")
+_CUT_OFF = ("…", "...", "…]", "...]", "…)", "...)")
+_LOOSE_STARTS = (".", "…", ", ", ";")
 _TIMESTAMP = re.compile(r"\b\d\d?:\d\d\b|\b\d\d?[ -]\w{1,9}[ -]20\d\d\b")
-_GARBLED = re.compile("[\ufffd{}]|Ã[^\\w ]|â€")
+_THIS_SITE = re.compile(r"\b(?:deze|opgevraagde|gezochte) (?:pagina|website|site|inhoud)", re.IGNORECASE)
+_NAME = re.compile(r" [A-Z][a-z]")
 _ENGLISH = word_set(
     "the and to you this that with for are have will it my our be not from has at they i your"
 )
@@ -54,13 +58,15 @@ def _faulty_form(text: str, words: Words, alone: bool) -> str | None:
         if len(words) < 10 and _TIMESTAMP.search(text):
             return noise.BYLINE
         return HEADING if alone and len(words) <= LONGEST_HEADING else "unfinished sentence"
-    if _CUT_OFF.search(text[-4:]) or text[0] in ".…,;" and text[:2] != ",,":
-        return "unfinished sentence"
-    if text[0].islower() and text[:4].islower():
+    if (
+        text.endswith(_CUT_OFF)
+        or text.startswith(_LOOSE_STARTS)
+        or (text[0].islower() and text[:4].islower())
+    ):
         return "unfinished sentence"
     if not any(map(str.isalpha, words)):
         return "no words"
-    if _GARBLED.search(text):
+    if "\ufffd" in text or "{" in text or "â€" in text:
         return "garbled characters"
     if _DUTCH.isdisjoint(words) and len(_ENGLISH.intersection(words)) > 1:
         return FOREIGN
@@ -94,6 +100,29 @@ def _spread(
 
 def _speaks_to_reader(words: Words) -> bool:
     return not words or words[0] in noise.IMPERATIVES or not noise.ADDRESSES_READER.isdisjoint(words)
+
+
+def is_site_notice(sentences: Sequence[Sentence], title_terms: Words) -> bool:
+    """A short page about the site itself (consent, log-in, an error), in wordings that no rule knows."""
+    if len(sentences) > LONGEST_NOTICE:
+        return False
+    about_site = [sentence for sentence in sentences if not noise.SITE_WORDS.isdisjoint(sentence.words)]
+    if len(about_site) < 2:
+        return False
+    story = [sentence for sentence in sentences if not sentence.dropped]
+    if any(sentence.starts_in_quote or not SPEECH_VERBS.isdisjoint(sentence.words) for sentence in story):
+        return False
+    plain = [each for each in story if each not in about_site and not _speaks_to_reader(each.words)]
+    if story and story[0] in plain and set(title_terms).intersection(story[0].terms):
+        return False
+    speaks = any(
+        _speaks_to_reader(sentence.words) or _THIS_SITE.search(sentence.text) for sentence in about_site
+    )
+    return (
+        speaks
+        and len(plain) <= len(sentences) / 2
+        and not any(map(_NAME.search, (s.text for s in plain[:1])))
+    )
 
 
 def ends_in_agency_credit(texts: Sequence[str]) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline import noise
-from pipeline.clean import FOREIGN, drop_reasons, ends_in_agency_credit
+from pipeline.clean import FOREIGN, drop_reasons, ends_in_agency_credit, is_site_notice
 from pipeline.document import Document, Paragraph, Sentence
 from pipeline.language import is_dutch
 from pipeline.paragraphs import repair, split_paragraphs
-from pipeline.quotes import open_boundaries
+from pipeline.quotes import OPENING_MARKS, open_boundaries
 from pipeline.sentences import split_sentences
 from pipeline.terms import split_words, terms_of
 from pipeline.textrank import rank
@@ -17,8 +17,6 @@ MAX_RANKED_SENTENCES = 500
 MAX_TAG_NESTING = 500
 REPEATED = "repeated sentence"
 NOT_RANKED = "past the limit of sentences ranked"
-
-_OPENING_MARKS = ('"', "“", "„", ",,", "‘", "'", "’", "”", "«")
 
 
 def parse_document(
@@ -30,7 +28,10 @@ def parse_document(
     title = " ".join(repair(title or "").split())
     title_words = split_words(title)
     sentences = read_sentences(split_paragraphs(text, title, max_tag_nesting))
+    title_terms = terms_of(title_words)
     _drop_repeats(sentences, title, title_words)
+    if is_site_notice(sentences, title_terms):
+        sentences = [replace(sentence, dropped=sentence.dropped or noise.WALL) for sentence in sentences]
     kept = [sentence for sentence in sentences if not sentence.dropped]
     for sentence in kept[max_ranked:]:
         sentences[sentence.index] = replace(sentence, dropped=NOT_RANKED)
@@ -40,7 +41,7 @@ def parse_document(
     scores = rank([sentence.terms for sentence in kept])
     return Document(
         title=title,
-        title_terms=terms_of(title_words),
+        title_terms=title_terms,
         sentences=tuple(sentences),
         kept=tuple(kept),
         ranks={sentence.index: score for sentence, score in zip(kept, scores, strict=True)},
@@ -55,7 +56,7 @@ def read_sentences(paragraphs: Sequence[Paragraph]) -> list[Sentence]:
         words = list(map(split_words, texts))
         in_quote = open_boundaries(texts)
         quoted = [
-            inside or text.startswith(_OPENING_MARKS) for text, inside in zip(texts, in_quote, strict=False)
+            inside or text.startswith(OPENING_MARKS) for text, inside in zip(texts, in_quote, strict=False)
         ]
         whole = paragraph.dropped or (noise.CAPTION if ends_in_agency_credit(texts) else None)
         if number + 1 < len(paragraphs) and noise.TWEET_SIGNATURE.match(paragraphs[number + 1].text):

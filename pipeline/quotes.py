@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 
-_MARK = re.compile(r",,|''|’’|[\"“”„«»'‘’‚]")
+OPENING_MARKS = ('"', "“", "„", ",,", "‘", "'", "’", "”", "«")
+
+_MARK = re.compile("[\"“”„«»'‘’‚]")
 # 's avonds, 't, jaren '90
 _ELISION = re.compile(r"(?:[stnkmr]|ie|ns|em|\d\d)\b(?!['’])")
 _SINGLE = "'‘’‚"
-
-
-def has_quote_mark(text: str) -> bool:
-    return _MARK.search(text) is not None
 
 
 def quoted_spans(text: str) -> list[tuple[int, int]]:
@@ -18,17 +16,15 @@ def quoted_spans(text: str) -> list[tuple[int, int]]:
 
     Dutch papers use the same glyph on either side, so the neighbours of a mark decide what it does.
     """
+    # Marks of two characters become one and a filler, so that positions stay the same.
+    text = text.replace(",,", "„_").replace("''", '"_').replace("’’", '"_')
     spans = []
     opened: dict[bool, int] = {}
     for mark in _MARK.finditer(text):
         start, end = mark.span()
         single = mark[0] in _SINGLE
         before, after = text[start - 1 : start], text[end : end + 1]
-        if (
-            mark[0] in ("„", ",,")
-            or (before in " ([:" and after not in " ,.")
-            or mark[0] == "“" != after != " "
-        ):
+        if mark[0] == "„" or (before in " ([:" and after not in " ,."):
             if not (single and _ELISION.match(text, end)):
                 opened.setdefault(single, start)
         elif single and before.isalnum() and after.isalnum():

@@ -25,7 +25,9 @@ COMMON_OPENERS = STOP_WORDS | word_set(
 
 _CLOSERS = "\"'”’»)\\]"
 _OPENERS = "\"'“”„‘’«‚,(\\["
-_CANDIDATE = re.compile(rf"[.!?…]+[{_CLOSERS}]{{0,3}}(?: [”»](?= |$))?")
+_CANDIDATE = re.compile(rf"[.!?…][.!?…]*[{_CLOSERS}]{{0,3}}(?: [”»](?= |$))?")
+# Most sentences end in a word that is longer than any abbreviation without inner periods.
+_PLAIN_STOP = re.compile(r"(?<=[a-z]{5})\. [A-Z]")
 _NEXT_WORDS = re.compile(rf" ?(?:[-–—•] )?[{_OPENERS}]{{0,3}} ?([€$#@]? ?\w{{1,40}})(\.?)(?: (\w))?")
 _LOWER_CASE_START = re.compile(rf" ?[{_OPENERS}]{{0,2}}['’‘][stnk][ -]| [a-z]{{1,2}}[A-Z]")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,3}\.)+[^\W\d]{1,3}")
@@ -59,6 +61,8 @@ def _opens_quote(paragraph: str, start: int, end: int) -> bool:
 
 def _ends_sentence(paragraph: str, start: int, mark: re.Match[str]) -> bool:
     stop, end = mark.span()
+    if _PLAIN_STOP.match(paragraph, stop):
+        return True
     following = _NEXT_WORDS.match(paragraph, end)
     if following is None or paragraph[end] == "," and paragraph[end + 1] != ",":
         return False
@@ -89,8 +93,6 @@ def _lacks_space(word: str, mark: str, next_word: str) -> bool:
 
 def _period_ends(word: str, previous: str, following: re.Match[str]) -> bool:
     lower = word.lower()
-    if len(word) > 8 and "." not in word:
-        return True
     if lower in NEVER_LAST and not (word.isupper() or word in ("Gen", "Kon", "kon", "gen", "red", "Sint")):
         return False
     if lower in BEFORE_NUMBER and following[1][0].isdigit():

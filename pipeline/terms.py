@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 import Stemmer
 
@@ -10,24 +9,37 @@ from pipeline.lexicon import STOP_WORDS
 
 # Snowball 3 gave the name "dutch" to another algorithm. Models record which one made their terms.
 STEMMER = "dutch_porter"
-LONGEST_WORD = 60
+LONGEST_STEMMED = 60
+CACHED_STEMS = 150_000
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W_]+")
+_LOWER_CASE_OR_SPACE = (
+    bytes(ord(char.lower() if char.isalnum() else " ") for char in map(chr, range(128))) * 2
+)
 _stemmer = Stemmer.Stemmer(STEMMER, 0)
 
 
 def split_words(text: str) -> tuple[str, ...]:
-    words = _WORD.findall(text.lower().replace("\xad", ""))
-    # Cut endless words, which would otherwise fill the caches.
-    if len(text) > 1000:
-        return tuple(word[:LONGEST_WORD] for word in words)
-    return tuple(words)
+    """Runs of letters and digits, in lower case."""
+    if text.isascii():  # The same words as below, three times as fast.
+        return tuple(text.encode().translate(_LOWER_CASE_OR_SPACE).decode().split())
+    return tuple(_WORD.findall(text.lower().replace("\xad", "")))
 
 
-@lru_cache(maxsize=100_000)
-def term_of(word: str) -> str:
-    """The stem of a lower-case word, or "" for a stop word."""
-    return "" if word in STOP_WORDS else str(_stemmer.stemWord(word))
+class _Stems(dict[str, str]):
+    """A plain dict is looked up in half the time of an `lru_cache`, and this is the hottest spot."""
+
+    def __missing__(self, word: str) -> str:
+        if len(word) > LONGEST_STEMMED:
+            return word[:LONGEST_STEMMED]
+        if len(self) >= CACHED_STEMS:
+            self.clear()
+        stem = self[word] = "" if word in STOP_WORDS else str(_stemmer.stemWord(word))
+        return stem
+
+
+# The stem of a lower-case word, or "" for a stop word.
+term_of = _Stems().__getitem__
 
 
 def terms_of(words: Iterable[str]) -> tuple[str, ...]:

@@ -1,19 +1,26 @@
 """What the paper lacks: position and jumps, loose references, coverage and redundancy."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, repeat
 from math import exp, hypot, log1p
 from operator import mul
 
-from models.features.references import QUOTE_MARKS, STEPS, Reading
+from models.features.references import STEPS, Reading
 from models.features.story import OPENING_SENTENCES, Story
 from pipeline.document import NOT_IN_ARTICLE
 from pipeline.lexicon import FIRST_PERSON, SECOND_PERSON, word_set
+from pipeline.noise import SITE_WORDS
+from pipeline.quotes import OPENING_MARKS
 
 _NEWS_TIMES = word_set(
     "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag gisteren vandaag vanochtend vanmorgen vanmiddag "
     "vanavond vannacht gisteravond"
 )
+_TURNS = word_set("maar toch echter nu totdat want namelijk")
+_BACKGROUND = word_set("geleden vorig vorige ooit toen vroeger jarenlang normaal altijd vaak soms leek")
+_TEASING = word_set("opmerkelijk opmerkelijke bijzonder bijzondere opvallend opvallende iets reden vragen")
+_TIMED = re.compile(r"\d\d?[.:]\d\d")
 _SOURCING = word_set(
     "blijkt meldt melden meldde bekend bekendgemaakt bevestigt volgens onderzoek concludeert"
 )
@@ -31,7 +38,7 @@ def discourse(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
 def strain(story: Story, reading: Reading) -> dict[str, float]:
     """How much one sentence asks of what came before it. Zero is nothing."""
     sentence, found = reading.sentence, reading.mentions
-    quoted = sentence.starts_in_quote or sentence.text.startswith(QUOTE_MARKS)
+    quoted = sentence.starts_in_quote or sentence.text.startswith(OPENING_MARKS)
     opener = story.opener(sentence)
     return {
         "present": 1.0,
@@ -108,6 +115,10 @@ def _position(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
             or (s.ends_in_quote and s.index + 1 not in indices)
             for s in sentences
         ),
+        "turns_next": bool(after) and not _TURNS.isdisjoint(after[0].words[:4]),
+        "next_opener": story.opener(after[0]) if after else 0.0,
+        "next_quotes": bool(after) and after[0].text.startswith(OPENING_MARKS),
+        "timed_items": sum([_TIMED.match(sentence.text) is not None for sentence in sentences]),
         "ends_asking": "?" in last.text[-3:],
         "ends_short": max(12 - len(last.words), 0),
         "ends_open": last.text[-1] not in ".!?\"'”’)",
@@ -129,6 +140,7 @@ def _coverage(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
     ranks = [document.ranks.get(sentence.index, 0.0) * len(document.kept) for sentence in sentences]
     rest = [sentence.terms for sentence in document.kept[:60] if sentence.index not in shown]
     main = [story.weights[term] * (term in terms) for term in story.main_terms]
+    following = document.sentences[sentences[-1].index + 1 : sentences[-1].index + 3]
     lead = document.kept[0].terms if document.kept else ()
     return {
         "title": title,
@@ -141,6 +153,14 @@ def _coverage(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
         "title_in_last_only": title - story.title_share(" ".join(chain(*[s.terms for s in sentences[:-1]]))),
         "title_in_others": max(
             [story.title_share(" ".join(sentence.terms)) for sentence in others], default=0
+        ),
+        "title_gain_next": story.title_share(" ".join(chain(terms, *[s.terms for s in following]))) - title,
+        "title_claim": len(story.title_claim.intersection(story.title_terms_in(" ".join(terms))))
+        / max(len(story.title_claim), 1),
+        "title_claim_missed": len(
+            story.title_claim.intersection(story.title_terms_in(" ".join(story.counts))).difference(
+                story.title_terms_in(" ".join(terms))
+            )
         ),
         "main_terms": sum(main) / (sum(map(story.weights.__getitem__, story.main_terms)) or 1.0),
         "top_term": bool(main and main[0]),
@@ -183,6 +203,9 @@ def _style(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
         "news_time": not _NEWS_TIMES.isdisjoint(words),
         "sourcing": not _SOURCING.isdisjoint(words),
         "addresses_reader": not SECOND_PERSON.isdisjoint(words),
+        "opens_on_background": not _BACKGROUND.isdisjoint(first.sentence.words),
+        "teases": not _TEASING.isdisjoint(words),
+        "site_words": min(len(SITE_WORDS.intersection(words)), 3),
         "start_opener": openers[0],
         "best_opener": max(openers),
         "mean_opener": sum(openers) / len(openers),

@@ -120,6 +120,6 @@ def _name_at(start: int, tokens: Sequence[str], lower: list[str], tags: list[int
         end += 1
     words = [word for word in lower[start:end] if word not in NAME_PARTICLES]
     before = TAGS[tags[start - 1]] if start else ""
-    is_bare = len(words) == 1 and before not in ("NOUN", "DET", "ADJ") and not tokens[end - 1].isupper()
+    is_bare = len(words) == 1 and before not in ("NOUN", "DET", "ADJ") and not tokens[end - 1][1:].isupper()
     last_word = re.split(r"\W", lower[end - 1])[0]
     return Name(" ".join(tokens[start:end]), last_word, is_bare, before == "ADP"), end

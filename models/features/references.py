@@ -7,11 +7,11 @@ from typing import Literal
 from models.features.mentions import Mentions, Name
 from pipeline.document import NOT_IN_ARTICLE, Document, Sentence, Summary
 from pipeline.lexicon import NAME_PARTICLES, SPEECH_VERBS, STOP_WORDS
+from pipeline.quotes import OPENING_MARKS
 
 # The article's own start; a start further on; the next sentence; a sentence after a gap.
 Step = Literal["opening", "entry", "next", "jump"]
 STEPS: tuple[Step, ...] = ("opening", "entry", "next", "jump")
-QUOTE_MARKS = ('"', "“", "„", ",,", "‘", "’", "'", "”", "«")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ def _names_someone_new(sentence: Sentence, told: set[str]) -> bool:
 
 def _is_bare_quote(sentence: Sentence, document: Document, shown: set[int]) -> bool:
     """A quotation of which no shown sentence says who speaks."""
-    if not (sentence.starts_in_quote or sentence.text.startswith(QUOTE_MARKS)) or sentence.text[1:3] in (
+    if not (sentence.starts_in_quote or sentence.text.startswith(OPENING_MARKS)) or sentence.text[1:3] in (
         "s ",
         "t ",
     ):

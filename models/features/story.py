@@ -12,7 +12,7 @@ from pipeline.clean import HEADING
 from pipeline.document import Document, Sentence
 from pipeline.lexicon import QUESTION_WORDS, word_set
 from pipeline.noise import BYLINE
-from pipeline.terms import split_words
+from pipeline.terms import split_words, term_of
 
 MAIN_TERMS = 8
 OPENING_SENTENCES = 6
@@ -38,6 +38,8 @@ class Story:
         self.main_terms = nlargest(MAIN_TERMS, self.weights, key=self.weights.__getitem__)
         self.title_words = split_words(document.title)
         self.title_weights = {term: self.idf(term) for term in document.title_terms[:30]}
+        # What the headline says of its subject: its words in lower case, so no names.
+        self.title_claim = {term_of(word) for word in self.title_words if word in document.title} - {""}
         self.title_reach = self.title_share(" ".join(self.counts))
         self.formatting = formatting(document.sentences)
         self.genre = self._genre()
