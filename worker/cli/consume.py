@@ -35,7 +35,7 @@ def command(
 
     It joins no consumer group, so it takes nothing away from other readers.
     """
-    from worker.cli.output import Printer, printable, stderr
+    from worker.cli.output import Printer, printable
     from worker.clients.connect import ClusterError
     from worker.clients.follower import NoResult, follow, missing_topics, open_follower, outcome_of, place_of
 
@@ -43,14 +43,15 @@ def command(
     printer = Printer(as_json)
     with failing_on(ClusterError), open_follower(kafka, topics, from_beginning) as consumer:
         if missing := missing_topics(consumer):
-            stderr.print(f"Waiting for {missing} to be created.")
+            click.echo(f"Waiting for {missing} to be created.", err=True)
         with suppress(KeyboardInterrupt):
             for message in follow(consumer, timeout or math.inf):
                 try:
                     printer.result(outcome_of(message, kafka.invalid_topic))
                 except NoResult as error:
-                    stderr.print(printable(f"Skipped {place_of(message)}: {error}"))
+                    click.echo(printable(f"Skipped {place_of(message)}: {error}"), err=True)
                 if printer.counts.total() == most:
                     return
-        if missing and (missing := missing_topics(consumer)):
-            raise click.ClickException(f"there is no topic {missing} on {kafka.brokers}")
+            # Silence means "no more results" only if the brokers still answer and have the topics.
+            if missing := missing_topics(consumer):
+                raise click.ClickException(f"there is no topic {missing} on {kafka.brokers}")

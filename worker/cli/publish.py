@@ -15,7 +15,7 @@ def command(files: tuple[Path, ...], as_json: bool, kafka: KafkaSettings, readin
 
     A row that is no article is reported and not sent; the exit status is then 1.
     """
-    from worker.cli.output import Printer, progress, stderr
+    from worker.cli.output import Printer, progress
     from worker.clients.connect import ClusterError
     from worker.clients.publisher import open_publisher
     from worker.messages import InvalidArticle, encode_article
@@ -29,6 +29,6 @@ def command(files: tuple[Path, ...], as_json: bool, kafka: KafkaSettings, readin
             else:
                 publisher.send(place, article.id.encode(), encode_article(article))
     invalid = printer.counts["invalid"]
-    stderr.print(f"{publisher.delivered} published to {kafka.input_topic}, {invalid} invalid.")
+    click.echo(f"{publisher.delivered} published to {kafka.input_topic}, {invalid} invalid.", err=True)
     if invalid:
         raise SystemExit(1)

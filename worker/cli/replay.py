@@ -13,7 +13,7 @@ def command(from_beginning: bool, as_json: bool, kafka: KafkaSettings) -> None:
 
     Run it after fixing their cause. The next replay goes on where this one ended.
     """
-    from worker.cli.output import Printer, stderr
+    from worker.cli.output import Printer
     from worker.clients.connect import ClusterError
     from worker.clients.replay import replay
 
@@ -21,6 +21,8 @@ def command(from_beginning: bool, as_json: bool, kafka: KafkaSettings) -> None:
     with failing_on(ClusterError):
         sent = replay(kafka, from_beginning, printer.invalid)
     skipped = printer.counts["invalid"]
-    stderr.print(f"{sent} replayed from {kafka.invalid_topic} to {kafka.input_topic}, {skipped} skipped.")
+    click.echo(
+        f"{sent} replayed from {kafka.invalid_topic} to {kafka.input_topic}, {skipped} skipped.", err=True
+    )
     if skipped:
         raise SystemExit(1)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from typing import Any
 
 from kafka import KafkaConsumer, KafkaProducer
@@ -53,13 +53,8 @@ def open_producer(settings: KafkaSettings) -> Iterator[KafkaProducer]:
         # Whether a message is too large is for the topic to say.
         max_request_size=2**31 - 1,
     )
-    try:
-        with _as_cluster_error(settings):
-            yield producer
-    finally:
-        # After an error some messages are still under way, and nobody is waiting for them any more.
-        with suppress(KafkaError):
-            producer.close(timeout=0)
+    with _as_cluster_error(settings), closing(producer):
+        yield producer
 
 
 def check_reachable(settings: KafkaSettings) -> None:
