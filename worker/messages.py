@@ -26,7 +26,7 @@ FIELD_NAMES = {
 }
 # Where feeds put the value when a field is an object: {"name": "ANP"}, WordPress's {"rendered": "..."}.
 _WRAPPED_VALUE_NAMES = ("name", "naam", "rendered", "text", "html", "value")
-_JSON_TYPES = {list: "an array", str: "a string"}
+_JSON_TYPES: dict[type, str] = {list: "an array", str: "a string"}
 
 
 class InvalidArticle(ValueError):

@@ -11,10 +11,14 @@ from worker.messages import InvalidArticle, over_size_limit
 from worker.readers.rows import Fields, Row, as_message, raw_limit
 from worker.settings import ArticleSettings
 
+# Extraction takes about a second for this many.
+MAX_PAGE_TAGS = 15_000
+
 # A short line without a full stop, above an empty line or above one too long to be a wrapped continuation.
 _HEADLINE = re.compile(
-    r"(?:#+ )?(\S[^\n]{0,148}[^\s.,:;])(?<![.?!][\"'”’])[ \t]*\n(?=\s*\n\s*\S|[A-Z][^\n]{100})"
+    r"(?:#+ )?(\S[^\n]{0,148}[^\s.,:;])(?<![.?!][\"'”’])[ \t]*\n(?=[ \t]*\n|[A-Z][^\n]{100})"
 )
+_OPENING_TAG = re.compile(r"<[A-Za-z]")
 _WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 
 
@@ -22,15 +26,15 @@ def read_plain_text(text: TextIO, head: str, settings: ArticleSettings) -> Itera
     if "\0" in head[:100] or head.startswith(("%PDF", "{\\rtf")):
         yield Row(1, InvalidArticle("not a text file; save a workbook as CSV, and a document as plain text"))
         return
-    content = text.read(settings.max_message_bytes + 1).lstrip()
+    content = text.read(settings.max_message_bytes + 1).strip()
     if len(content) > settings.max_message_bytes or text.read(1):
         yield Row(1, over_size_limit(settings))
     elif not content:
         yield Row(1, InvalidArticle("no text: the file is empty"))
     elif headline := _HEADLINE.match(content):
-        yield Row(1, as_message({"title": headline[1], "text": content[headline.end() :].strip()}, settings))
+        yield Row(1, as_message({"title": headline[1], "text": content[headline.end() :].lstrip()}, settings))
     else:
-        yield Row(1, as_message({"text": content.strip()}, settings))
+        yield Row(1, as_message({"text": content}, settings))
 
 
 def read_page(text: TextIO, head: str, settings: ArticleSettings) -> Iterator[Row]:
@@ -40,6 +44,8 @@ def read_page(text: TextIO, head: str, settings: ArticleSettings) -> Iterator[Ro
         yield Row(1, InvalidArticle(problem))
     elif not _WHOLE_PAGE.search(page):
         yield Row(1, as_message({"text": page}, settings))
+    elif sum(1 for _ in _OPENING_TAG.finditer(page)) > MAX_PAGE_TAGS:
+        yield Row(1, InvalidArticle(f"the page is over the limit of {MAX_PAGE_TAGS} tags"))
     elif fields := _extract(page.encode(errors="replace").decode()):
         yield Row(1, as_message(fields, settings))
     else:
@@ -54,7 +60,7 @@ def _extract(page: str) -> Fields | None:
         output_format="html",
         comments=False,
         with_metadata=True,
-        date_params={"original_date": True, "extensive_search": False},
+        date_params=trafilatura.settings.set_date_params(extensive=False),
     )
     # Below this size trafilatura falls back on all the page's text, menus included.
     options.min_extracted_size = 50

@@ -7,7 +7,6 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -83,9 +82,8 @@ def _read_folder(folder: Path, settings: ArticleSettings) -> PlacedRows:
 
 
 def _read_file(path: Path, name: str, settings: ArticleSettings) -> PlacedRows:
-    with ExitStack() as stack:
-        source: Any = sys.stdin.fileno() if str(path) == "-" else path
-        stream = stack.enter_context(open(source, "rb", _HEAD_BYTES, closefd=source is path))
+    with io.FileIO(sys.stdin.fileno(), closefd=False) if str(path) == "-" else io.FileIO(path) as file:
+        stream: io.BufferedReader[Any] = io.BufferedReader(file, _HEAD_BYTES)
         if stream.peek().startswith(b"\x1f\x8b"):
             stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), _HEAD_BYTES)
         head_bytes = stream.peek()

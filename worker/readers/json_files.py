@@ -1,5 +1,6 @@
 """JSON Lines, and JSON documents: objects, an array of them, or an API's answer that wraps such an array."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any, TextIO
@@ -36,33 +37,65 @@ def _read_lines(text: TextIO, settings: ArticleSettings) -> Iterator[Row]:
 
 
 def _read_document(text: TextIO, rows_at: Location, settings: ArticleSettings) -> Iterator[Row]:
-    events = ijson.sendable_list()
-    parser = ijson.basic_parse_coro(events, multiple_values=True)
-    location: Location = []
-    builder = None
-    line = first_line = 1
-    count = 0
-    while True:
-        # Fed no more than a line at a time, so that each row's line is known.
-        piece = text.readline(1 << 18)
-        problem = _feed(parser, piece)
-        for event, value in events:
-            if _step(location, event, value) and location == rows_at:
-                builder, first_line = ijson.ObjectBuilder(), line
-            if builder:
-                builder.event(event, value)
-            if event in _OPENING:
-                location.append(None if event == "start_array" else "")
-            elif builder and location == rows_at:
-                count += 1
-                yield Row(first_line, as_message(builder.value, settings), count if rows_at else None)
-                builder = None
-        events.clear()
-        if problem:
-            yield Row(line, InvalidArticle(f"not JSON: {problem}; the rest of the file cannot be read"))
-        if problem or not piece:
-            return
+    """After a syntax error, reading goes on at the next line that opens as the rows before it did."""
+    parser = _RowParser(rows_at, settings)
+    line = 1
+    # No more than a line at a time, so that each row's line is known.
+    while piece := text.readline(1 << 18):
+        if not parser.has_failed:
+            yield from parser.feed(piece, line)
+        if parser.has_failed and parser.row_line != line and parser.opens_row(piece):
+            yield from parser.feed(parser.restart() + piece, line)
         line += piece.endswith("\n")
+    if not parser.has_failed:
+        yield from parser.feed("", line)
+
+
+class _RowParser:
+    """Builds the values at `rows_at`, one at a time, from the pieces of a document."""
+
+    def __init__(self, rows_at: Location, settings: ArticleSettings) -> None:
+        self._rows_at, self._settings = rows_at, settings
+        self._row_opening: str | None = None
+        self._count = self.row_line = 0
+        self.restart()
+
+    def restart(self) -> str:
+        """Forgets the document so far, and returns the JSON that leads down to its rows."""
+        self._events = ijson.sendable_list()
+        self._parser = ijson.basic_parse_coro(self._events, multiple_values=True)
+        self._location: Location = []
+        self._builder: Any = None
+        self.has_failed = False
+        return "".join("[" if key is None else f"{{{json.dumps(key)}:" for key in self._rows_at)
+
+    def opens_row(self, piece: str) -> bool:
+        return self._row_opening is not None and piece.startswith(self._row_opening)
+
+    def feed(self, piece: str, line: int) -> Iterator[Row]:
+        problem = _feed(self._parser, piece)
+        for event, value in self._events:
+            if _step(self._location, event, value) and self._location == self._rows_at:
+                self._start_row(piece, line)
+            if self._builder:
+                self._builder.event(event, value)
+            if event in _OPENING:
+                self._location.append(None if event == "start_array" else "")
+            elif self._builder and self._location == self._rows_at:
+                fields, self._builder = as_message(self._builder.value, self._settings), None
+                yield Row(self.row_line, fields, self._count if self._rows_at else None)
+        self._events.clear()
+        if problem:
+            self.has_failed = True
+            loss = "" if self._row_opening else "; the rest of the file is not read"
+            yield Row(line, InvalidArticle(f"not JSON: {problem}{loss}"))
+
+    def _start_row(self, piece: str, line: int) -> None:
+        self._builder, self.row_line = ijson.ObjectBuilder(), line
+        self._count += 1
+        # On the first line, that brace would be the wrapper's.
+        if self._count == 1 and (opening := re.match(r"[ \t]*\{", piece)) and (line > 1 or not self._rows_at):
+            self._row_opening = opening[0]
 
 
 def _feed(parser: Any, piece: str) -> str | None:
@@ -74,7 +107,9 @@ def _feed(parser: Any, piece: str) -> str | None:
             parser.close()
     except UnicodeDecodeError:
         return "a string is not UTF-8"
-    except (ijson.JSONError, ValueError, ArithmeticError) as error:
+    except ArithmeticError:
+        return "a number is out of range"
+    except (ijson.JSONError, ValueError) as error:
         message = error.args[0]
         return (message.decode(errors="replace") if isinstance(message, bytes) else str(message)).split("\n")[
             0

@@ -51,7 +51,8 @@ def rss(articles):
 
 def atom(articles):
     entries = "".join(
-        f'<entry><title>{escape(each["title"])}</title><content type="html">{escape(markup(each))}</content></entry>'
+        f"<entry><title>{escape(each['title'])}</title>"
+        f'<content type="html">{escape(markup(each))}</content></entry>'
         for each in articles
     )
     return f'<feed xmlns="http://www.w3.org/2005/Atom"><title>Kustkrant</title>{entries}</feed>'

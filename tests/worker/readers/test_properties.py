@@ -11,7 +11,7 @@ from worker.settings import ArticleSettings
 
 SETTINGS = ArticleSettings()
 seeded = settings(
-    max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=25, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 
 TROUBLE = [

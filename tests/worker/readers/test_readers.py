@@ -1,5 +1,4 @@
 import gzip
-
 import tracemalloc
 from pathlib import Path
 
@@ -46,6 +45,13 @@ def item(text):
         ("a.json", '[{"text": "Een."},\n 7,\n {"text": "Twee."}]', "a.json:2 (item 2): not a JSON object"),
         ("a.json", '[{"text": "Een."}, {"a": 1}, {"text": "Twee."}]', "a.json:1 (item 2): no text"),
         ("a.json", '[{"text": "Een."},\n{"text": "Twee."},\n{"te', "a.json:3: not JSON"),
+        ("a.json", '[\n {"text": "Een."}\n {"text": "Twee."}\n]', "a.json:3: not JSON"),
+        ("a.json", '[\n {"text": "Een."},\n {"text": "Open,\n {"text": "Twee."}\n]', "a.json:3: not JSON"),
+        (
+            "a.json",
+            '{"items": [\n {\n"a": NaN},\n {"text": "Een."},\n {"text": "Twee."}]}',
+            "a.json:3: not JSON",
+        ),
         ("a.csv", 'id,text\n1,Een.\n2,"Open\n3,"Twee."\n', "a.csv:3: not CSV"),
         ("a.csv", 'id,text\n1,"Open\n2,Een.\n3,Twee.\n', "a.csv:2: not CSV"),
         ("a.csv", "id,text\n1,Een.\n2,Ja, nee\n3,Twee.\n", "a.csv:3: 3 cells under 2 columns"),
@@ -70,6 +76,7 @@ def test_a_bad_row_names_file_and_line_and_stops_no_other(read, name, content, e
         ("a.txt", "", "the file is empty"),
         ("a.txt", "woord " * 2000, "KORTOM_MAX_MESSAGE_BYTES"),
         ("a.html", "<html>" + "<p>woord</p>" * 9000, "KORTOM_MAX_MESSAGE_BYTES"),
+        ("a.html", "<html>" + "<p>" * 16_000, "15000 tags"),
         ("a.html", "<html><body><script>start()</script></body></html>", "no article was found"),
         ("a.xml", "<?xml version='1.0'?><urlset></urlset>", "neither RSS nor Atom"),
         ("a.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "save a workbook as CSV"),
@@ -177,7 +184,9 @@ def test_labelled_rows_take_a_feeds_field_names(read):
 @pytest.mark.parametrize("write", [json_lines, json_array, table, rss])
 def test_memory_does_not_grow_with_the_file(tmp_path, write):
     def peak(count):
-        (path := tmp_path / "feed").write_text(write([{"title": "Kop", "text": "geëxporteerd " * 2000}] * count))
+        (path := tmp_path / "feed").write_text(
+            write([{"title": "Kop", "text": "geëxporteerd " * 2000}] * count)
+        )
         tracemalloc.start()
         try:
             assert (
