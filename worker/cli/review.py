@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import click
 
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--export",
-    type=click.File("wb", atomic=True),
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
     metavar="FILE",
     help="Write the votes as labelled summaries, to FILE or to -, instead of serving the page.",
 )
@@ -58,7 +58,7 @@ def command(
     sample: int | None,
     most: int,
     db: Path,
-    export: BinaryIO | None,
+    export: Path | None,
     host: str,
     port: int,
     pipeline: PipelineSettings,
@@ -71,7 +71,7 @@ def command(
     """
     if export and (files or sample):
         raise click.UsageError("--export writes the votes in the database; it takes no FILE or --sample.")
-    if export and Path(export.name).resolve() == db.resolve():
+    if export and export.resolve() == db.resolve():
         raise click.UsageError("--export would overwrite the database.")
     if not (files or sample or db.exists()):
         raise click.UsageError(f"There is no {db} yet. Start a review with FILE or --sample N, or give --db.")
@@ -80,7 +80,6 @@ def command(
     from worker.clients.connect import ClusterError
     from worker.readers.files import read_as
     from worker.review.cases import judge, submission_from
-    from worker.review.sample import sample_cases
     from worker.review.store import StoreError, VoteStore
 
     with failing_on(StoreError, sqlite3.Error, ClusterError), closing(VoteStore(db)) as store:
@@ -91,6 +90,8 @@ def command(
             process = functools.partial(judge, load_processor(pipeline))
             _load(store, in_batches(read_as(submission_from, files, pipeline), process), most)
         if sample:
+            from worker.review.sample import sample_cases
+
             _load(store, sample_cases(kafka, pipeline, sample), most)
         _serve(store, host, port)
 
@@ -126,7 +127,7 @@ def _serve(store: VoteStore, host: str, port: int) -> None:
         raise click.ClickException(f"cannot serve on --host {host} --port {port}: {error}") from None
 
 
-def _export(store: VoteStore, file: BinaryIO) -> None:
+def _export(store: VoteStore, path: Path) -> None:
     import orjson
 
     tallies = list(store.tallies())
@@ -134,8 +135,9 @@ def _export(store: VoteStore, file: BinaryIO) -> None:
     decided = [tally for tally in tallies if tally.is_good is not None]
     if not decided:
         raise click.ClickException("there is nothing to export: no summary has a majority yet")
-    for tally in decided:
-        file.write(orjson.dumps(tally.as_labelled(), option=orjson.OPT_APPEND_NEWLINE))
+    with failing_on(OSError), click.open_file(path, "wb", atomic=True) as file:
+        for tally in decided:
+            file.write(orjson.dumps(tally.as_labelled(), option=orjson.OPT_APPEND_NEWLINE))
     click.echo(
         f"Exported {len(decided)} summaries; {len(tallies) - len(decided)} open ties left out.", err=True
     )

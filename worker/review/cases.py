@@ -62,7 +62,8 @@ class Case:
 
     def paragraphs(self) -> list[list[tuple[str, bool]]]:
         """The article's sentences by paragraph, each with whether the summary has it."""
-        document = parse_document(self.text, self.title)
+        # The text has passed the limit on nesting that was set when it was judged.
+        document = parse_document(self.text, self.title, max_tag_nesting=len(self.text))
         chosen = {sentence.index for sentence in align(document, self.summary).sentences}
         return [
             [(sentence.text, sentence.index in chosen) for sentence in sentences]

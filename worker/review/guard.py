@@ -17,7 +17,6 @@ HEADERS = {
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
 }
 
 REVIEWER = web.RequestKey("reviewer", str)

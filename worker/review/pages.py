@@ -43,13 +43,13 @@ async def vote(request: web.Request) -> web.Response:
         raise web.HTTPBadRequest(text="Not counted: go back, and vote good or name at least one fault.")
     if not request.app[STORE].vote(request[REVIEWER], str(form.get("case")), faults):
         raise web.HTTPNotFound(text="Not counted: this summary is not in the database that is open now.")
-    raise _back_to_ballot(request)
+    raise _back_to_ballot(_skipped(request))
 
 
 @routes.post("/undo")
 async def undo(request: web.Request) -> web.Response:
-    request.app[STORE].undo(request[REVIEWER], str((await request.post()).get("case")))
-    raise _back_to_ballot(request)
+    key = str((await request.post()).get("case"))
+    raise _back_to_ballot(request.app[STORE].undo(request[REVIEWER], key))
 
 
 @routes.get("/results")
@@ -66,8 +66,8 @@ def _skipped(request: web.Request) -> int:
     return int(count) if count.isdecimal() and len(count) < 10 else 0
 
 
-def _back_to_ballot(request: web.Request) -> web.HTTPSeeOther:
-    return web.HTTPSeeOther(f"/?skip={skipped}" if (skipped := _skipped(request)) else "/")
+def _back_to_ballot(skipped: int) -> web.HTTPSeeOther:
+    return web.HTTPSeeOther(f"/?skip={skipped}" if skipped else "/")
 
 
 def _render(request: web.Request, template: str, **values: object) -> web.Response:
@@ -75,4 +75,4 @@ def _render(request: web.Request, template: str, **values: object) -> web.Respon
     page = templates.get_template(template).render(
         values, path=request.path, token=request[FORM_TOKEN], voted=voted, total=total
     )
-    return web.Response(text=page, content_type="text/html")
+    return web.Response(text=page, content_type="text/html", headers={"Cache-Control": "no-store"})

@@ -26,6 +26,7 @@ CREATE TABLE votes (
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+_NOT_VOTED_ON = "key NOT IN (SELECT case_key FROM votes WHERE reviewer = ?)"
 
 Vote = list[str]  # The faults that a reviewer saw, so an empty one is a vote for good.
 
@@ -98,8 +99,7 @@ class VoteStore:
     def next_case(self, reviewer: str, skipped: int = 0) -> Case | None:
         """The case that the model is least sure of, of those that this reviewer has not voted on."""
         row = self._db.execute(
-            "SELECT content FROM cases WHERE key NOT IN (SELECT case_key FROM votes WHERE reviewer = ?)"
-            " ORDER BY certainty, key LIMIT 1 OFFSET ?",
+            f"SELECT content FROM cases WHERE {_NOT_VOTED_ON} ORDER BY certainty, key LIMIT 1 OFFSET ?",
             [reviewer, skipped],
         ).fetchone()
         return _case(row[0]) if row else None
@@ -113,9 +113,16 @@ class VoteStore:
             )
         return cursor.rowcount > 0
 
-    def undo(self, reviewer: str, key: str) -> None:
+    def undo(self, reviewer: str, key: str) -> int:
+        """Removes the vote, and returns how many cases this reviewer must skip to see that case again."""
         with self._db:
             self._db.execute("DELETE FROM votes WHERE reviewer = ? AND case_key = ?", [reviewer, key])
+        ahead = self._db.execute(
+            f"SELECT count(*) FROM cases WHERE {_NOT_VOTED_ON}"
+            " AND (certainty, key) < (SELECT certainty, key FROM cases WHERE key = ?)",
+            [reviewer, key],
+        )
+        return int(ahead.fetchone()[0])
 
     def last_vote(self, reviewer: str) -> tuple[Case, Vote] | None:
         row = self._db.execute(
