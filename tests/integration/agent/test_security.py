@@ -1,0 +1,184 @@
+"""TLS, mutual TLS and SASL on Apache Kafka, for the worker and the client commands alike."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from confluent_kafka.admin import (
+    AclBinding,
+    AclOperation,
+    AclPermissionType,
+    ResourcePatternType,
+    ResourceType,
+)
+
+from tests.integration.rig import article
+
+PASSWORD = "wachtwoord-7f3a"
+KEY_PASSWORD = "sleutelwoord-91bc"
+WRONG_PASSWORD = "verkeerd-55de"
+
+TLS = {"security_protocol": "SSL", "ssl_ca_file": Path("ca.pem")}
+CERTIFICATE = {"ssl_cert_file": Path("client.pem"), "ssl_key_file": Path("client.key")}
+SASL = {"security_protocol": "SASL_PLAINTEXT", "sasl_username": "kortom"}
+SASL_TLS = SASL | TLS | {"security_protocol": "SASL_SSL"}
+FROM_FILE = {"sasl_password_file": Path("password")}
+
+
+@pytest.fixture(scope="module")
+def secrets(tmp_path_factory, program):
+    """A folder with an authority, certificates that it signed, a stranger's authority, and password files."""
+    folder = tmp_path_factory.mktemp("secrets")
+
+    def certificate(name, *options):
+        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-keyout", f"{name}.key"]
+        command = [program("openssl"), "req", "-x509", *key, "-subj", f"/CN={name}", "-out", f"{name}.pem"]
+        subprocess.run([*command, *options], cwd=folder, check=True, capture_output=True)
+
+    signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
+    certificate("ca", "-nodes", "-addext", "keyUsage=keyCertSign")
+    certificate("stranger", "-nodes")
+    certificate("broker", "-nodes", *signed, "-addext", "subjectAltName=IP:127.0.0.1")
+    certificate("client", "-passout", f"pass:{KEY_PASSWORD}", *signed)
+    (folder / "keystore.pem").write_text(
+        (folder / "broker.key").read_text() + (folder / "broker.pem").read_text()
+    )
+    (folder / "password").write_text(f"{PASSWORD}\n")
+    (folder / "key-password").write_text(f"{KEY_PASSWORD}\n")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def secured(new_kafka, secrets):
+    plain = f'org.apache.kafka.common.security.plain.PlainLoginModule required user_kortom="{PASSWORD}";'
+    scram = "org.apache.kafka.common.security.scram.ScramLoginModule required;"
+    logins = {"PLAIN": plain, "SCRAM-SHA-256": scram, "SCRAM-SHA-512": scram}
+    properties = {
+        "ssl.keystore.type": "PEM",
+        "ssl.keystore.location": secrets / "keystore.pem",
+        "ssl.truststore.type": "PEM",
+        "ssl.truststore.location": secrets / "ca.pem",
+        "listener.name.mutual.ssl.client.auth": "required",
+        "sasl.enabled.mechanisms": ",".join(logins),
+        "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+        "allow.everyone.if.no.acl.found": "true",
+        "super.users": "User:ANONYMOUS",
+    } | {
+        f"listener.name.{listener}.{mechanism.lower()}.sasl.jaas.config": login
+        for listener in ("sasl", "sasltls")
+        for mechanism, login in logins.items()
+    }
+    listeners = {"TLS": "SSL", "MUTUAL": "SSL", "SASL": "SASL_PLAINTEXT", "SASLTLS": "SASL_SSL"}
+    users = [f"--add-scram=SCRAM-SHA-{bits}=[name=kortom,password={PASSWORD}]" for bits in (256, 512)]
+    with new_kafka(properties=properties, listeners=listeners, format_arguments=users) as kafka:
+        yield kafka
+
+
+@pytest.fixture
+def connect(secured, secrets, new_rig):
+    """A rig whose workers and commands use `listener`. The rig itself keeps to the open one."""
+
+    def build(listener, settings):
+        rig = new_rig(secured.address)
+        located = {
+            name: secrets / value if isinstance(value, Path) else value for name, value in settings.items()
+        }
+        rig.settings |= located | {"brokers": secured.address_of(listener)}
+        return rig
+
+    return build
+
+
+def assert_no_secret_in(*texts):
+    assert not [secret for secret in (PASSWORD, KEY_PASSWORD, WRONG_PASSWORD) if secret in "".join(texts)]
+
+
+@pytest.mark.parametrize(
+    ("listener", "settings"),
+    [
+        pytest.param("TLS", TLS, id="tls"),
+        pytest.param(
+            "MUTUAL", TLS | CERTIFICATE | {"ssl_key_password_file": Path("key-password")}, id="mutual"
+        ),
+        pytest.param("SASL", SASL | {"sasl_password": PASSWORD}, id="plain"),
+        pytest.param("SASL", SASL | FROM_FILE | {"sasl_mechanism": "SCRAM-SHA-256"}, id="scram-256"),
+        pytest.param(
+            "SASLTLS", SASL_TLS | FROM_FILE | {"sasl_mechanism": "SCRAM-SHA-512"}, id="scram-512-tls"
+        ),
+    ],
+)
+def test_worker_and_commands_get_in(connect, tmp_path, listener, settings):
+    rig = connect(listener, settings)
+    (tmp_path / "feed.jsonl").write_bytes(article(1))
+
+    worker = rig.start_worker(log_level="debug", partitions=1)
+    published = rig.kortom("publish", tmp_path / "feed.jsonl", partitions=1)
+    assert published.returncode == 0, published.stderr
+    worker.wait_until_ready()
+    rig.send(b"no article")
+    rig.wait_until_committed()
+    consumed = rig.kortom("consume", "accepted", "rejected", "--from-beginning", "--max", 1)
+    replayed = rig.kortom("replay")
+
+    assert json.loads(consumed.stdout)["id"] == "a1"
+    assert replayed.returncode == 0, replayed.stderr
+    rig.sent |= {(0, 0), (0, 2)}
+    rig.account_for_all()
+    worker.wait_for(worker.partitions, "it measured its lag")
+    assert_no_secret_in(
+        worker.log, worker.get("/metrics")[1], published.stderr, consumed.stderr, replayed.stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("listener", "settings", "status", "cause"),
+    [
+        ("TLS", TLS | {"ssl_ca_file": Path("stranger.pem")}, 1, "certificate verify failed"),
+        ("TLS", {}, 1, "no PLAINTEXT connection"),
+        ("MUTUAL", TLS, 1, "no SSL connection"),
+        ("MUTUAL", TLS | CERTIFICATE | {"ssl_key_password": WRONG_PASSWORD}, 2, "KORTOM_SSL_KEY_PASSWORD"),
+        ("SASL", SASL | {"sasl_password": WRONG_PASSWORD}, 1, "Authentication failed"),
+        ("SASL", {}, 1, "no PLAINTEXT connection"),
+        (
+            "SASLTLS",
+            SASL_TLS | {"sasl_password": WRONG_PASSWORD, "sasl_mechanism": "SCRAM-SHA-256"},
+            1,
+            "Authentication failed",
+        ),
+    ],
+)
+def test_a_worker_that_cannot_get_in_says_why(connect, listener, settings, status, cause):
+    worker = connect(listener, settings).start_worker(log_level="debug", broker_timeout=1)
+    assert worker.exit_status() == status
+    assert cause in worker.log
+    assert "Traceback" not in worker.log
+    assert_no_secret_in(worker.log)
+
+
+def test_a_certificate_for_another_host_is_refused(connect, secured):
+    worker = connect("TLS", TLS).start_worker(brokers=f"localhost:{secured.ports['TLS']}")
+    assert worker.exit_status() == 1
+    assert "mismatch" in worker.log
+
+
+def test_a_command_with_a_wrong_password_says_so_without_showing_it(connect):
+    done = connect("SASL", SASL | {"sasl_password": WRONG_PASSWORD}).kortom("consume", "--timeout", 1)
+    assert done.returncode == 1
+    assert "Authentication" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert_no_secret_in(done.stdout, done.stderr)
+
+
+def test_a_send_that_is_not_authorised_stops_the_worker_before_it_commits(connect):
+    rig = connect("SASL", SASL | FROM_FILE)
+    rig.create_topics(partitions=1)
+    topic = ResourceType.TOPIC, rig.topics["invalid"], ResourcePatternType.LITERAL
+    read_only = AclBinding(*topic, "User:kortom", "*", AclOperation.READ, AclPermissionType.ALLOW)
+    rig.admin.create_acls([read_only])[read_only].result()
+    worker = rig.start_worker().wait_until_ready()
+    rig.send(b"no article")
+
+    assert worker.exit_status() == 1
+    assert "TopicAuthorizationFailedError" in worker.log
+    assert rig.uncommitted() == {0: 1}
