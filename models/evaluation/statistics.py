@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import binomtest, rankdata
+from scipy.stats import binomtest
 
 RESAMPLES = 1000
 CALIBRATION_BINS = 10
@@ -118,10 +118,11 @@ def bootstrap(statistic: Callable[..., Any], *columns: ArrayLike, articles: Arti
 
 def auc(truth: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a true row scores above a false one; a tie counts for half."""
-    truth = np.asarray(truth, bool)
-    positives = int(truth.sum())
-    wins = rankdata(scores)[truth].sum() - positives * (positives + 1) / 2
-    return _divide(float(wins), positives * (len(truth) - positives))
+    # scikit-learn's roc_auc_score gives the same, but is too slow to call thousands of times.
+    truth, scores = np.asarray(truth, bool), np.asarray(scores)
+    true, false = np.sort(scores[truth]), np.sort(scores[~truth])
+    wins = (false.searchsorted(true, "left").sum() + false.searchsorted(true, "right").sum()) / 2
+    return _divide(float(wins), len(true) * len(false))
 
 
 def calibration_bins(good: ArrayLike, scores: ArrayLike) -> list[tuple[float, float, int]]:
