@@ -32,7 +32,7 @@ TABLES = {
         "p_chance": "By chance",
         "kappa": "Kappa",
         "kappa_max": "Highest possible kappa",
-        "kappa_se": "Standard error",
+        "kappa_se": "Paper's standard error",
     },
     "Scores, at any threshold": {
         "auc": "AUC",

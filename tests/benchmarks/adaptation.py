@@ -61,7 +61,7 @@ def main(paths):
         for name, options in runs.items():
             result = json.loads(kortom("evaluate", test, "--json", *options))
             print(
-                f"\n{name}: threshold {result['threshold']}, {result['n']} summaries of {result['articles']} other articles"
+                f"\n{name}: threshold {result['threshold']}, {result['n']} rows, {result['articles']} articles"
             )
             for figure in ("good_share", *FIGURES):
                 if result[figure] is not None:

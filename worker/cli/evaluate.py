@@ -117,10 +117,8 @@ def _check_usage(
         raise click.UsageError("--adapt and --without say how to retrain, so they need --rounds")
     if adapt and without:
         raise click.UsageError("--without cannot go with --adapt: the bundled model has all features")
-    if {"formatting", "semantics", "discourse"} <= set(without):
-        raise click.UsageError(
-            "--without must leave formatting, semantics or discourse: only the network reads syntax"
-        )
+    if {"formatting", "discourse"} <= set(without):
+        raise click.UsageError("--without must leave formatting or discourse, for the forest and the SVM")
     if report and not report.parent.is_dir():
         raise click.UsageError(f"--report: the folder {report.parent} does not exist")
     if report and report.resolve() in map(Path.resolve, files):

@@ -114,7 +114,7 @@ def test_feed_text_in_the_report_stays_text(report):
         ["--adapt"],
         ["--without", "syntax"],
         ["--rounds", "2", "--adapt", "--without", "syntax"],
-        ["--rounds", "2", "--without", "formatting", "--without", "semantics", "--without", "discourse"],
+        ["--rounds", "2", "--without", "formatting", "--without", "discourse"],
         ["--report", "no-such-folder/report.html"],
         ["--report", "labels.jsonl"],
     ],
