@@ -60,9 +60,7 @@ def main(paths):
         }
         for name, options in runs.items():
             result = json.loads(kortom("evaluate", test, "--json", *options))
-            print(
-                f"\n{name}: threshold {result['threshold']}, {result['n']} rows, {result['articles']} articles"
-            )
+            print(f"\n{name}: at {result['threshold']}, {result['n']} rows, {result['articles']} articles")
             for figure in ("good_share", *FIGURES):
                 if result[figure] is not None:
                     print(

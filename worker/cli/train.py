@@ -68,11 +68,11 @@ def command(
         train.check_trainable(labels.rows, from_scratch)
 
         note(f"{'Training from scratch on' if from_scratch else 'Adapting the bundled model to'} {labels}")
-        bundled = load_model()
-        data = build_dataset(labels.rows, bundled.tagger, bundled.background)
-        trained = (train.train_from_scratch if from_scratch else train.train_adapted)(
-            bundled, data, seed, note
-        )
+        # Adapting starts afresh each time: an adapted model has most likely seen some of these labels.
+        base = load_model(settings.model if from_scratch else None)
+        data = build_dataset(labels.rows, base.tagger, base.background)
+        trainer = train.train_from_scratch if from_scratch else train.train_adapted
+        trained = trainer(base, data, seed, note)
         held_out = data.take(trained.rows)
         found = train.threshold_for(precision, held_out.good, trained.scores)
         # Scores are probabilities, so without better evidence the target itself is the threshold.

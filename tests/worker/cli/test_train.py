@@ -1,11 +1,14 @@
 import json
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from models.store import load_model, save_model
+from models.training.background import fit_background
+from pipeline.parse import parse_document
 from tests.labelled_samples import is_good, labelled_rows, write_rows
 from worker.cli import main
 
@@ -77,7 +80,11 @@ def test_the_same_seed_gives_the_same_model(train, tmp_path):
 def test_many_labels_train_from_scratch(train, tmp_path, monkeypatch):
     pytest.importorskip("torch", reason="needs the train extra")
     monkeypatch.setattr("models.training.train.MANY_LABELS", 54)
-    assert "Training from scratch on 54 labels" in train(SEEN[:54]).stderr
+    background = fit_background([parse_document(row["text"]) for row in GOOD])
+    save_model(replace(load_model(), background=background), tmp_path / "current")
+    result = train(SEEN[:54], "--model", str(tmp_path / "current"))
+    assert "Training from scratch on 54 labels" in result.stderr
+    assert load_model(tmp_path / "model").background.idf == background.idf
     assert evaluate(tmp_path, "--model", str(tmp_path / "model"))["auc"] > 0.8
 
 
