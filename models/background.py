@@ -1,8 +1,8 @@
 """What unlabelled news teaches: how common a term is, and which sentences can open an article."""
 
 import zlib
-from collections.abc import Iterator, Mapping
-from itertools import chain, pairwise, repeat
+from collections.abc import Mapping
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,14 +12,20 @@ from numpy.typing import NDArray
 from pipeline.document import Document, Sentence
 
 FOLDS = 4
+UNSEEN_IDF = 7.7  # As if in one article of two thousand.
 
 
-def opener_cues(sentence: Sentence) -> Iterator[str]:
-    """Words and word pairs, with the start and the last mark of the sentence as words of their own."""
-    words = ("^" + sentence.text[0] if not sentence.text[0].isalnum() else "^", *sentence.words[:40])
-    return chain(
-        words, map(" ".join, pairwise(words)), ("$" + sentence.text[-1], "^ " + " ".join(words[1:3]))
-    )
+def opener_cues(sentence: Sentence) -> list[str]:
+    """The words, the first word pairs, and the marks at either end."""
+    words, text = sentence.words, sentence.text
+    pairs = map(" ".join, pairwise(("^", *words[:6])))
+    return [
+        *words[:30],
+        *pairs,
+        "^ " + " ".join(words[:2]),
+        "^" if text[0].isalnum() else text[0],
+        "$" + text[-1],
+    ]
 
 
 def fold_of(document: Document) -> int:
@@ -27,11 +33,17 @@ def fold_of(document: Document) -> int:
     return zlib.crc32(" ".join(document.kept[0].words).encode()) % FOLDS if document.kept else 0
 
 
+class _Rarity(dict[str, float]):
+    """Inverse document frequency by term."""
+
+    def __missing__(self, term: str) -> float:
+        return UNSEEN_IDF
+
+
 class Background:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._arrays = dict(arrays)
-        self.idf: dict[str, float] = dict(zip(arrays["terms"].tolist(), arrays["idf"].tolist(), strict=True))
-        self.rarest = float(arrays["idf"].max()) + 0.5
+        self.idf = _Rarity(zip(arrays["terms"].tolist(), arrays["idf"].tolist(), strict=True))
         cues = arrays["cues"].tolist()
         self._weights = [dict(zip(cues, weights, strict=True)) for weights in arrays["weights"].tolist()]
         self._bias: list[float] = arrays["bias"].tolist()

@@ -13,7 +13,7 @@ from scipy.special import logit
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int32]
-SUREST = 0.002
+SUREST = 1e-5
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Forest:
         for _ in range(int(self.depth)):
             goes_right = table.take(row_starts + self.feature.take(nodes)) > self.threshold.take(nodes)
             nodes = self.children.take(2 * nodes + goes_right)
-        return probability_logits(self.value[nodes].mean(axis=1))
+        return probability_logits(self.value.take(nodes.T, axis=0).mean(axis=0))
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ class Network:
     dense_weights: Floats
     text_weights: Floats
     dense_bias: Floats
-    tag_gates: Floats  # By direction and tag: the embedding, already through the LSTM's input weights.
-    state_gates: Floats
+    tag_gates: Floats  # By gate, direction and tag: the embedding, already through the input weights.
+    state_gates: Floats  # The gates are ordered input, forget, output, cell.
     joint_weights: Floats
     joint_bias: Floats
     output_weights: Floats
@@ -84,20 +84,28 @@ class Network:
         return np.asarray(hidden @ self.output_weights + self.output_bias)
 
     def _read_tags(self, tags: Integers, lengths: Integers) -> Floats:
-        """Both directions at once. Gates are ordered input, forget, output, cell."""
-        size = self.state_gates.shape[1]
+        """Both directions at once, in place: this loop runs for every tag."""
+        gate_count, _, tag_count, size = self.tag_gates.shape
         steps = np.arange(tags.shape[1])
         backward = np.take_along_axis(tags, np.maximum(lengths[:, None] - 1 - steps, 0), axis=1)
-        from_tags = self.tag_gates[np.arange(2)[:, None], np.stack((tags.T, backward.T), axis=1)]
-        states = np.zeros((len(steps) + 1, 2, len(tags), size))
+        rows = np.stack((tags.T, backward.T + tag_count), axis=1)
+        # sigmoid(x) = (tanh(x / 2) + 1) / 2, so one tanh serves all four gates.
+        halves = np.array([0.5, 0.5, 0.5, 1], np.float32)[:, None, None, None]
+        tag_gates = (self.tag_gates * halves).reshape(gate_count, -1, size)
+        state_gates = (self.state_gates * halves).astype(np.float64)
+        states = np.zeros((len(steps) + 1, 2, len(tags), size), np.float32)
         cell = np.zeros_like(states[0])
         for step in steps:
-            gates = states[step] @ self.state_gates + from_tags[step]
-            opened = 0.5 + 0.5 * np.tanh(0.5 * gates[..., : 3 * size])
-            cell = opened[..., size : 2 * size] * cell + opened[..., :size] * np.tanh(gates[..., 3 * size :])
-            states[step + 1] = opened[..., 2 * size :] * np.tanh(cell)
-        is_tag = (steps[:, None] < lengths)[:, None, :, None]
-        return np.asarray(np.where(is_tag, states[1:], -1.0).max(axis=0))
+            gates = (states[step] @ state_gates).astype(np.float32)
+            gates += tag_gates.take(rows[step], axis=1)
+            np.tanh(gates, out=gates)
+            gates[:3] += 1
+            gates[:3] *= 0.5
+            lets_in, keeps, lets_out, update = gates
+            cell = keeps * cell + lets_in * update
+            np.multiply(lets_out, np.tanh(cell), out=states[step + 1])
+        states[1:].swapaxes(1, 2)[steps[:, None] >= lengths] = -1
+        return np.asarray(states[1:].max(axis=0))
 
 
 def _linear(inputs: Inputs, dense_weights: Floats, text_weights: Floats, bias: Floats) -> Floats:

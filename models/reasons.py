@@ -54,14 +54,14 @@ def _information(story: Story, readings: Sequence[Reading]) -> Findings:
         yield 0, "starts further on in the article, where the main point may have been made already"
     elif first.sentence.text.endswith("?"):
         yield 0, "opens with a question instead of the news"
-    elif not story.title_terms_in(" ".join(first.sentence.terms)) and story.title_weights:
+    elif not story.title_hits(first.sentence) and story.title_weights:
         yield 0, "shares nothing with the headline, so it may be an anecdote, a teaser or one item of several"
     told = {term for reading in readings for term in reading.sentence.terms}
-    told.update(story.title_terms_in(" ".join(told)))
-    from_title = [word for word in story.title_words if term_of(word) in story.title_weights]
+    told.update(*(story.title_hits(reading.sentence) for reading in readings))
+    from_title = [word for word in story.document.title_words if term_of(word) in story.title_weights]
     if missing := [word for word in from_title if term_of(word) not in told][:5]:
         yield None, f"leaves out {_listed(missing)} from the headline"
-    elif main := [term for term in story.main_terms if term not in told and story.counts[term] > 1][:3]:
+    elif main := [term for term in story.main_terms if term not in told][:3]:
         spelling = {term_of(word): word for sentence in story.document.kept[:60] for word in sentence.words}
         yield (
             None,
@@ -103,8 +103,8 @@ def _loose_end(reading: Reading, is_last: bool) -> str | None:
     if reading.step == "next":
         return None
     if word := found.connective or found.back_pointer:
-        verb = "opens with" if word.lower() == sentence.words[0] else "says"
-        return f"{verb} '{word.capitalize() if verb == 'opens with' else word}', but what it follows from is left out"
+        said = f"opens with '{word.capitalize()}'" if word.lower() == sentence.words[0] else f"says '{word}'"
+        return f"{said}, but what it follows from is left out"
     if word := found.early_pronoun or found.demonstrative:
         return f"'{word}' points to someone or something that is left out"
     if reading.is_pointed_untold:

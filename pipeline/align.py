@@ -6,7 +6,7 @@ from dataclasses import replace
 from pipeline.document import NOT_IN_ARTICLE, Document, Sentence, Summary
 from pipeline.markup import is_html
 from pipeline.paragraphs import repair, split_paragraphs
-from pipeline.parse import MAX_TAG_NESTING, NOT_RANKED, REPEATED, read_sentences
+from pipeline.parse import MAX_RANKED_SENTENCES, MAX_TAG_NESTING, NOT_RANKED, REPEATED, read_sentences
 
 SAME_SENTENCE_OVERLAP = 0.5
 MOST_LOOSE_SEARCHES = 50
@@ -21,7 +21,7 @@ def align(document: Document, given: Iterable[str]) -> Summary:
     seen = set()
     for text in given:
         damaged = is_html(text) or repair(text).split() != text.replace("\u200b", "").split()
-        for sentence in read_sentences(split_paragraphs(text, "", MAX_TAG_NESTING)):
+        for sentence in read_sentences(split_paragraphs(text, "", MAX_TAG_NESTING), MAX_RANKED_SENTENCES):
             original = by_words.get(sentence.words)
             if original is not None:
                 found = replace(original, text=sentence.text)

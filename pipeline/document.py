@@ -36,6 +36,7 @@ class Document:
     """An article in sentences. `kept` are those that may be chosen, and `ranks` their TextRank scores."""
 
     title: str
+    title_words: tuple[str, ...]
     title_terms: tuple[str, ...]
     sentences: tuple[Sentence, ...]
     kept: tuple[Sentence, ...]

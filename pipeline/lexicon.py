@@ -43,9 +43,9 @@ CONNECTIVES = word_set(
 )
 # These stand for something said before, wherever they are in the sentence.
 BACK_POINTERS = word_set(
-    """daaraan daarbij daardoor daarin daarmee daarna daarnaast daarom daarop daarover daartegen daartoe daaruit
-    daarvan daarvoor destijds hieraan hierbij hierdoor hierin hiermee hierna hierom hierop hierover hieruit
-    hiervan hiervoor vandaar"""
+    """daaraan daarbij daardoor daarin daarmee daarna daarnaast daarom daarop daarover daartegen daartoe
+    daaruit daarvan daarvoor destijds hieraan hierbij hierdoor hierin hiermee hierna hierom hierop hierover
+    hieruit hiervan hiervoor vandaar"""
 )
 SPEECH_VERBS = word_set(
     """aldus antwoordde antwoordt benadrukt benadrukte bevestigt concludeert constateert denkt erkent klinkt

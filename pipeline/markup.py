@@ -28,7 +28,8 @@ _DROPPED_CLASSES = {
 }
 _CLASS_WORD = re.compile("[a-z]+")
 _ANY_TAG = re.compile(
-    r"</[a-z][a-z0-9]{0,12}>|<(?:!--|(?:p|br|div|span|img|a|b|i|em|strong|h[1-6]|li|ul|hr|script|iframe)[ />])",
+    r"</[a-z][a-z0-9]{0,12}>"
+    r"|<(?:!--|(?:p|br|div|span|img|a|b|i|em|strong|h[1-6]|li|ul|hr|script|iframe)[ />])",
     re.IGNORECASE,
 )
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import pairwise
 
 import ftfy
 
@@ -36,7 +37,7 @@ def _repair_characters(text: str) -> str:
     if not _UNUSUAL.search(text):
         return text
     if _MOJIBAKE.search(text):
-        text = "".join(map(ftfy.fix_encoding, text.splitlines(keepends=True)))
+        text = ftfy.fix_encoding(text)
     return _INVISIBLE.sub("", text)
 
 
@@ -74,7 +75,7 @@ def _wrap_width(lines: list[str]) -> int | None:
         return None
     broken = [
         (line, following)
-        for line, following in zip(lines, lines[1:], strict=False)
+        for line, following in pairwise(lines)
         if following and _is_full(line, following, width) and not _ENDS_SENTENCE.search(line)
     ]
     sure = any(
@@ -94,8 +95,7 @@ def _is_cut(line: str, following: str) -> bool:
     return (
         line[-1] == ","
         or line.rpartition(" ")[2] in _NEVER_ENDS_LINE
-        or first_word.islower()
-        and (first_word[0].isalpha())
+        or (first_word.islower() and (first_word[0].isalpha()))
     )
 
 

@@ -15,19 +15,37 @@ from pipeline.textrank import rank
 
 MAX_RANKED_SENTENCES = 500
 MAX_TAG_NESTING = 500
+LANGUAGE_SENTENCES = 12
+LONGEST_TITLE = 500
+# Noise and repeats are not ranked, so more sentences are cleaned than that limit.
+CLEANED_PER_RANKED = 4
 REPEATED = "repeated sentence"
 NOT_RANKED = "past the limit of sentences ranked"
 
 
-def parse_document(
+def parse_document(text: str, title: str | None = None) -> Document:
+    return rank_document(clean_document(text, title))
+
+
+def rank_document(document: Document) -> Document:
+    scores = rank([sentence.terms for sentence in document.kept])
+    return replace(
+        document, ranks=dict(zip([sentence.index for sentence in document.kept], scores, strict=True))
+    )
+
+
+def clean_document(
     text: str,
-    title: str | None = None,
+    title: str | None,
     max_ranked: int = MAX_RANKED_SENTENCES,
     max_tag_nesting: int = MAX_TAG_NESTING,
 ) -> Document:
-    title = " ".join(repair(title or "").split())
+    """The document without its ranks."""
+    title = " ".join(repair((title or "")[:LONGEST_TITLE]).split())
     title_words = split_words(title)
-    sentences = read_sentences(split_paragraphs(text, title, max_tag_nesting))
+    sentences = read_sentences(
+        split_paragraphs(text, title, max_tag_nesting), CLEANED_PER_RANKED * max_ranked
+    )
     title_terms = terms_of(title_words)
     _drop_repeats(sentences, title, title_words)
     if is_site_notice(sentences, title_terms):
@@ -37,22 +55,20 @@ def parse_document(
         sentences[sentence.index] = replace(sentence, dropped=NOT_RANKED)
     del kept[max_ranked:]
 
-    prose = [sentence.text for sentence in sentences[:60] if sentence.dropped in (None, FOREIGN)]
-    scores = rank([sentence.terms for sentence in kept])
-    return Document(
-        title=title,
-        title_terms=title_terms,
-        sentences=tuple(sentences),
-        kept=tuple(kept),
-        ranks={sentence.index: score for sentence, score in zip(kept, scores, strict=True)},
-        is_dutch=is_dutch(" ".join(prose or [sentence.text for sentence in sentences[:60]])),
-    )
+    prose = [each for each in sentences[:LANGUAGE_SENTENCES] if each.dropped in (None, FOREIGN)]
+    sample = " ".join([sentence.text for sentence in prose or kept[:LANGUAGE_SENTENCES] or sentences])
+    return Document(title, title_words, title_terms, tuple(sentences), tuple(kept), {}, is_dutch(sample))
 
 
-def read_sentences(paragraphs: Sequence[Paragraph]) -> list[Sentence]:
+def read_sentences(paragraphs: Sequence[Paragraph], most_cleaned: int) -> list[Sentence]:
+    """Paragraphs that start after `most_cleaned` sentences are only split."""
     sentences: list[Sentence] = []
     for number, paragraph in enumerate(paragraphs):
         texts = split_sentences(paragraph.text)
+        if len(sentences) >= most_cleaned:
+            for text in texts:
+                sentences.append(Sentence(text, len(sentences), number, (), (), NOT_RANKED))
+            continue
         words = list(map(split_words, texts))
         in_quote = open_boundaries(texts)
         quoted = [

@@ -5,9 +5,9 @@ import re
 from pipeline.lexicon import NAME_PARTICLES, STOP_WORDS, word_set
 
 NEVER_LAST = word_set(
-    """mr dr drs ir ing prof ds dhr mevr mw mej mgr mrs ms st sint bc lic kapt lt kol gen sgt burg weth fa gebr
-    bijv bv vb vgl zgn zg resp incl excl evt ca ong vs afd adj plm dwz ipv ivm oa mbt tov nl red vnl gem
-    alg int kon chr prot ned th ph joh jac corn wed zr br feat ft mt"""
+    """mr dr drs ir ing prof ds dhr mevr mw mej mgr mrs ms st sint bc lic kapt lt kol gen sgt burg weth fa
+    gebr bijv bv vb vgl zgn zg resp incl excl evt ca ong vs afd adj plm dwz ipv ivm oa mbt tov nl red vnl
+    gem alg int kon chr prot ned th ph joh jac corn wed zr br feat ft mt"""
 )
 BEFORE_NUMBER = word_set(
     "art artt blz nr nrs no pag p par hfst hst fig tab tel jrg vol max min afb bijl afl "
@@ -18,14 +18,14 @@ SOMETIMES_LAST = word_set("a.s jl j.l jr sr inc ltd corp co bros c.s")
 OFTEN_LAST = word_set("e.d e.a e.v v.chr n.chr a.u.b s.v.p z.s.m n.v.t p.p p.m a.m o.i.d m.i k.k v.v n.a.w")
 BEFORE_LETTER = word_set("vitamine groep poule plan hepatitis serie categorie klasse type label rijbewijs op")
 COMMON_OPENERS = STOP_WORDS | word_set(
-    """justitie politie agenten gisteren vandaag morgen vorig vorige afgelopen volgend volgende maandag dinsdag
-    woensdag donderdag vrijdag zaterdag zondag twee drie vier vijf zes zeven acht negen tien samen getuigen
-    omwonenden buren bewoners onderzoek verdachte slachtoffers nabestaanden advocaat rechters"""
+    """justitie politie agenten gisteren vandaag morgen vorig vorige afgelopen volgend volgende maandag
+    dinsdag woensdag donderdag vrijdag zaterdag zondag twee drie vier vijf zes zeven acht negen tien samen
+    getuigen omwonenden buren bewoners onderzoek verdachte slachtoffers nabestaanden advocaat rechters"""
 )
 
 _CLOSERS = "\"'”’»)\\]"
 _OPENERS = "\"'“”„‘’«‚,(\\["
-_CANDIDATE = re.compile(rf"[.!?…][.!?…]*[{_CLOSERS}]{{0,3}}(?: [”»](?= |$))?")
+_CANDIDATE = re.compile(rf"[.!?…][.!?…]*(?:(?!['’][st][ -])[{_CLOSERS}]){{0,3}}(?: [”»](?= |$))?")
 # Most sentences end in a word that is longer than any abbreviation without inner periods.
 _PLAIN_STOP = re.compile(r"(?<=[a-z]{5})\. [A-Z]")
 _NEXT_WORDS = re.compile(rf" ?(?:[-–—•] )?[{_OPENERS}]{{0,3}} ?([€$#@]? ?\w{{1,40}})(\.?)(?: (\w))?")
@@ -64,7 +64,7 @@ def _ends_sentence(paragraph: str, start: int, mark: re.Match[str]) -> bool:
     if _PLAIN_STOP.match(paragraph, stop):
         return True
     following = _NEXT_WORDS.match(paragraph, end)
-    if following is None or paragraph[end] == "," and paragraph[end + 1] != ",":
+    if following is None or (paragraph[end] == "," and paragraph[end + 1] != ","):
         return False
     next_word = following[1]
     if next_word[0].islower() and not _LOWER_CASE_START.match(paragraph, end):
@@ -88,7 +88,7 @@ def _lacks_space(word: str, mark: str, next_word: str) -> bool:
         return False
     if next_word[0].isdigit():
         return word[-3:].isalpha() and word[-3:].islower() and len(word) > 3
-    return (len(word) > 1 or word.isdigit() or mark != ".") and (len(next_word) > 1 or next_word == "U")
+    return (len(word) > 1 or word.isdigit() or mark != ".") and (len(next_word) > 1 or next_word in "Ust")
 
 
 def _period_ends(word: str, previous: str, following: re.Match[str]) -> bool:
@@ -103,7 +103,7 @@ def _period_ends(word: str, previous: str, following: re.Match[str]) -> bool:
         return True
     if _DOTTED.fullmatch(word) and not lower.endswith((".nl", ".be", ".com", ".eu", ".org")):
         return not word.islower() and _is_common_opener(following)
-    if len(word) == 1 and word.isupper() or word == "IJ" and previous.lower() != "het":
+    if (len(word) == 1 and word.isupper()) or (word == "IJ" and previous.lower() != "het"):
         return _letter_ends(previous, following)
     return True
 

@@ -12,11 +12,13 @@ DAMPING = 0.85
 
 def pagerank(weights: NDArray[np.float64]) -> NDArray[np.float64]:
     """The fixed point of equation 2, solved exactly instead of iterated, and scaled to sum to 1."""
-    size = len(weights)
     outgoing = weights.sum(axis=1)
     outgoing[outgoing == 0] = 1.0
-    scores = np.linalg.solve(np.eye(size) - DAMPING * weights.T / outgoing, np.full(size, 1 - DAMPING))
-    return np.asarray(scores / scores.sum(), dtype=np.float64)
+    # Equation 2 in terms of score / outgoing, which spares dividing the matrix.
+    system = -DAMPING * weights.T
+    system.flat[:: len(weights) + 1] += outgoing
+    scores = np.linalg.solve(system, np.full(len(weights), 1 - DAMPING)) * outgoing
+    return np.asarray(scores / scores.sum())
 
 
 def rank(sentences: Sequence[Sequence[str]]) -> list[float]:

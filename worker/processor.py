@@ -1,5 +1,6 @@
 """Articles in, results out. The agent, the file commands and the benchmarks all come through here."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
@@ -10,7 +11,7 @@ from models.store import load_model
 from pipeline.align import align
 from pipeline.candidates import Options, propose
 from pipeline.document import Document, LimitError
-from pipeline.parse import parse_document
+from pipeline.parse import clean_document, rank_document
 from worker import results
 from worker.messages import Article, InvalidArticle
 from worker.results import Result
@@ -42,6 +43,9 @@ class Processor:
             settings.max_sentences,
             settings.max_characters,
         )
+        # A batch makes thousands of short-lived objects and no cycles; at the default of 700 the
+        # collector would spend a fifteenth of the time looking for them.
+        gc.set_threshold(50_000)
         self.model_version = self._model.version
         self.threshold = self._model.threshold if settings.threshold is None else settings.threshold
 
@@ -55,8 +59,10 @@ class Processor:
 
     def _summarise(self, articles: Sequence[Article], explain: bool) -> list[Result]:
         judge = Judge(self._model)
-        with self._timed("parse", len(articles)):
-            documents = list(map(self._parse, articles))
+        with self._timed("clean", len(articles)):
+            documents = list(map(self._clean, articles))
+        with self._timed("rank", len(articles)):
+            documents = list(map(rank_document, documents))
         with self._timed("judge", len(articles)):
             verdicts = judge.pick(
                 [propose(each, self._options) if each.is_dutch else iter(()) for each in documents]
@@ -73,7 +79,7 @@ class Processor:
 
     def _score(self, rows: Sequence[tuple[Article, Sequence[str]]]) -> list[Result]:
         judge = Judge(self._model)
-        summaries = [align(self._parse(article), sentences) for article, sentences in rows]
+        summaries = [align(rank_document(self._clean(article)), sentences) for article, sentences in rows]
         usable = {
             row: each for row, each in enumerate(summaries) if each.sentences and each.document.is_dutch
         }
@@ -83,9 +89,9 @@ class Processor:
             for row, (article, _) in enumerate(rows)
         ]
 
-    def _parse(self, article: Article) -> Document:
+    def _clean(self, article: Article) -> Document:
         settings = self._settings
-        return parse_document(
+        return clean_document(
             article.text, article.title, settings.max_ranked_sentences, settings.max_tag_nesting
         )
 

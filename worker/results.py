@@ -105,7 +105,8 @@ def add_verdict(result: Result, verdict: Verdict) -> None:
     if verdict.score >= result["threshold"]:
         result["status"], result["reason"] = "accepted", None
     else:
-        result["reason"] = max(FAULTS, key=verdict.reasons.__getitem__)
+        likeliest = max(FAULTS, key=verdict.reasons.__getitem__)
+        result["reason"] = likeliest
 
 
 def evidence_items(evidence: Sequence[Evidence]) -> list[EvidenceItem]:

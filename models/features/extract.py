@@ -1,5 +1,6 @@
 """From summaries to their features, a batch at a time."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -10,22 +11,25 @@ from numpy.typing import NDArray
 
 from models.background import Background
 from models.features import formatting
-from models.features.discourse import discourse, strain_by_step
+from models.features.coverage import coverage
+from models.features.discourse import position, style
 from models.features.mentions import MOST_TOKENS, TOKEN, Mentions, find_mentions
 from models.features.references import STEPS, Reading, read_through
 from models.features.semantics import Bag
 from models.features.story import Story
+from models.features.strain import Strain, strain
 from models.tagger import Tagger
 from pipeline.document import Summary
 
 Group = Literal["formatting", "semantics", "syntax", "discourse"]
 GROUPS: tuple[Group, ...] = ("formatting", "semantics", "syntax", "discourse")
 PAPER_GROUPS = GROUPS[:3]
-MOST_TAGS = 96
+MOST_TAGS = 64
 MOST_SENTENCES = 80
 
 ARTICLE_FORMATTING = tuple(f"article_{name}" for name in formatting.NAMES)
 SUMMARY_FORMATTING = tuple(f"summary_{name}" for name in formatting.NAMES)
+STRAINS = tuple(f"{step}_{name}" for step in STEPS for name in Strain._fields)
 
 
 def group_of(name: str) -> Group:
@@ -68,22 +72,42 @@ class Extractor:
 
     def features(self, summaries: Sequence[Summary]) -> Features:
         self._tag(summaries)
-        rows, article_terms, summary_words, tags = [], [], [], []
-        for summary in summaries:
+        rows: list[float] = []
+        strains: list[float] = []
+        slots: list[int] = []
+        article_terms: list[Bag] = []
+        summary_words: list[Bag] = []
+        tags: list[list[int]] = []
+        for number, summary in enumerate(summaries):
             story, readings = self.story(summary), self.readings(summary)
-            strains, by_step = strain_by_step(story, readings)
-            general = discourse(story, readings)
-            rows.append(
-                [*story.formatting, *formatting.formatting(summary.sentences), *general.values(), *by_step]
+            words: list[str] = []
+            its_tags: list[int] = []
+            for reading in readings:
+                words += reading.sentence.words
+                its_tags += self._tags[reading.sentence.text]
+                strains += strain(story, reading)
+                slots.append(number * len(STEPS) + STEPS.index(reading.step))
+            named = (
+                position(story, readings),
+                coverage(story, readings),
+                style(story, readings, words),
+                story.genre,
             )
+            rows += story.formatting
+            rows += formatting.formatting(summary.sentences)
+            for part in named:
+                rows += part.values()
             article_terms.append(story.terms)
-            summary_words.append(list(chain.from_iterable([each.sentence.words for each in readings])))
-            tags.append(
-                list(chain.from_iterable([self._tags[each.sentence.text] for each in readings]))[:MOST_TAGS]
-            )
-        stepped = (f"{step}_{name}" for step in STEPS for name in strains)
-        names = (*ARTICLE_FORMATTING, *SUMMARY_FORMATTING, *general, *stepped)
-        return Features(names, np.array(rows, np.float32), article_terms, summary_words, tags)
+            summary_words.append(words)
+            tags.append(its_tags[:MOST_TAGS])
+        # The worst strain of each kind, apart for each step: a pronoun is harmless unless it follows a gap.
+        worst = np.zeros((len(summaries) * len(STEPS), len(Strain._fields)))
+        np.maximum.at(worst, slots, _matrix(strains, len(slots)))
+        dense = np.hstack(
+            (_matrix(rows, len(summaries)), worst.reshape(len(summaries), -1)), dtype=np.float32
+        )
+        names = (*ARTICLE_FORMATTING, *SUMMARY_FORMATTING, *chain(*named), *STRAINS)
+        return Features(names, dense, article_terms, summary_words, tags)
 
     def story(self, summary: Summary) -> Story:
         key = id(summary.document)
@@ -102,3 +126,7 @@ class Extractor:
         for (text, tokens), tags in zip(new.items(), self._tagger.tag(list(new.values())), strict=True):
             self._tags[text] = tags.tolist()
             self._mentions[text] = find_mentions(tokens, self._tags[text])
+
+
+def _matrix(values: list[float], rows: int) -> NDArray[np.float64]:
+    return np.frombuffer(array("d", values)).reshape(rows, -1)

@@ -15,21 +15,21 @@ NAMES = (
     "question_marks",
     "exclamation_marks",
 )
-_DASHES = ("\n- ", "\n– ", "\n— ", " - ", " – ")
-_QUOTES = ('"', "“", "”", "„", "‘", ",,", " '", " ’")
+_DASHES = ("- ", "– ", "— ")
+_QUOTES = '"“”„‘'
 
 
 def formatting(sentences: Sequence[Sentence]) -> list[float]:
-    text = "\n" + "\n".join([sentence.text for sentence in sentences])
-    size = max(len(sentences), 1)
+    texts = [sentence.text for sentence in sentences]
+    text = " ".join(texts)
+    size = len(texts) or 1
     counts = (
-        len(sentences),
-        len(text) / size - 1,
-        text.count(" ") / size + 1,
-        sum(map(text.count, _DASHES)),
+        len(texts),
+        len(text) / size,
+        sum([len(sentence.words) for sentence in sentences]) / size,
+        len([each for each in texts if each[:2] in _DASHES]),
         text.count(":"),
-        sum(map(text.count, _QUOTES)),
-        text.count("?"),
-        text.count("!"),
+        sum([text.count(mark) for mark in _QUOTES if mark in text]),
+        *(text.count(mark) if mark in text else 0 for mark in "?!"),
     )
     return list(map(log1p, counts))

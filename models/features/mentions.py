@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from models.tagger import TAGS
 from pipeline.lexicon import BACK_POINTERS, CONNECTIVES, DEMONSTRATIVES, NAME_PARTICLES, STOP_WORDS, word_set
+from pipeline.terms import split_words
 
 TOKEN = re.compile(r"\w+(?:[-'’]\w+|[.,:]\d+)*|[^\w\s]")
-MOST_TOKENS = 70
+MOST_TOKENS = 40
 
 _NOUN, _PROPN, _ADJ, _NUM, _PRON, _VERB = map(TAGS.index, ("NOUN", "PROPN", "ADJ", "NUM", "PRON", "VERB"))
 _AUXILIARY, _FINITE_VERB = TAGS.index("AUX-FIN"), TAGS.index("VERB-FIN")
@@ -23,16 +24,14 @@ _CONTRASTS = word_set(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(NamedTuple):
     text: str
     last_word: str
     is_bare: bool  # One word with no role before it: "Jansen", but not "Piet Jansen" or "trainer Jansen".
     after_preposition: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Mentions:
+class Mentions(NamedTuple):
     """Words are "" where the sentence has none of that kind."""
 
     names: list[Name]
@@ -55,8 +54,8 @@ def find_mentions(tokens: Sequence[str], tags: list[int]) -> Mentions:
     names: list[Name] = []
     definite: list[str] = []
     subject = pointed = pointer = contrast = demonstrative = early_pronoun = pronoun = article = ""
-    lower = [token.lower() for token in tokens]
-    first = next((position for position, word in enumerate(lower) if word.isalnum()), 0)
+    lower = list(map(str.lower, tokens))
+    first = int(len(lower) > 1 and not lower[0].isalnum())
     has_referent = False
     name_end = 0
     for position, (word, tag) in enumerate(zip(lower, tags, strict=True)):
@@ -75,7 +74,6 @@ def find_mentions(tokens: Sequence[str], tags: list[int]) -> Mentions:
             article, has_referent = "", True
         elif word in STOP_WORDS:
             article = ""
-            next_tag = tags[position + 1] if position + 1 < len(tags) else -1
             if word in ("de", "het"):
                 article = word
             elif word in _PERSONAL:
@@ -83,6 +81,7 @@ def find_mentions(tokens: Sequence[str], tags: list[int]) -> Mentions:
                     pronoun = pronoun or word
                     early_pronoun = early_pronoun or ("" if has_referent else word)
             elif word in DEMONSTRATIVES:
+                next_tag = tags[position + 1] if position + 1 < len(tags) else -1
                 opens_clause = position > first and (
                     tags[position - 1] in (_NOUN, _PROPN) or lower[position - 1] == ","
                 )
@@ -118,8 +117,8 @@ def _name_at(start: int, tokens: Sequence[str], lower: list[str], tags: list[int
     end = start + 1
     while end < len(tags) and tags[end] == _PROPN:
         end += 1
-    words = [word for word in lower[start:end] if word not in NAME_PARTICLES]
+    is_one_word = NAME_PARTICLES.issuperset(lower[start : end - 1])
     before = TAGS[tags[start - 1]] if start else ""
-    is_bare = len(words) == 1 and before not in ("NOUN", "DET", "ADJ") and not tokens[end - 1][1:].isupper()
-    last_word = re.split(r"\W", lower[end - 1])[0]
+    is_bare = is_one_word and before not in ("NOUN", "DET", "ADJ") and not tokens[end - 1][1:].isupper()
+    last_word = lower[end - 1] if lower[end - 1].isalnum() else (*split_words(lower[end - 1]), "")[0]
     return Name(" ".join(tokens[start:end]), last_word, is_bare, before == "ADP"), end

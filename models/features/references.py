@@ -1,11 +1,10 @@
 """Reads a summary as a reader would, and notes at each sentence what has not been told."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from models.features.mentions import Mentions, Name
-from pipeline.document import NOT_IN_ARTICLE, Document, Sentence, Summary
+from pipeline.document import Document, Sentence, Summary
 from pipeline.lexicon import NAME_PARTICLES, SPEECH_VERBS, STOP_WORDS
 from pipeline.quotes import OPENING_MARKS
 
@@ -14,16 +13,15 @@ Step = Literal["opening", "entry", "next", "jump"]
 STEPS: tuple[Step, ...] = ("opening", "entry", "next", "jump")
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     """A sentence in its place in a summary."""
 
     sentence: Sentence
     mentions: Mentions
     step: Step
     skipped: int
-    strangers: list[Name]  # Bare names that the summary has not mentioned yet.
-    lost_names: list[Name]  # Of those, the ones that a skipped sentence introduces in full.
+    strangers: list[str]  # Bare names that act in the sentence, and that the summary has not mentioned yet.
+    lost_names: list[Name]  # Bare names that only a skipped sentence introduces in full.
     lost_nouns: list[str]  # "De man", where only a skipped sentence tells which man.
     is_subject_untold: bool
     is_pointed_untold: bool
@@ -36,64 +34,68 @@ class Reading:
 def read_through(summary: Summary, mentions: Sequence[Mentions]) -> list[Reading]:
     document = summary.document
     shown = {sentence.index for sentence in summary.sentences}
-    told: set[str] = set()
+    told = " "
     told_terms: set[str] = set()
     left_out: list[Sentence] = []
     left_out_words: set[str] = set()
     readings: list[Reading] = []
-    previous: Sentence | None = None
+    previous = -1
     for sentence, found in zip(summary.sentences, mentions, strict=True):
-        start = max(previous.index + 1, 0) if previous else 0
-        between = document.sentences[start : max(sentence.index, 0)]
-        skipped = [each for each in between if not each.dropped and each.index not in shown]
-        left_out += skipped
+        between = document.sentences[previous + 1 : max(sentence.index, 0)]
+        skipped = (
+            [each for each in between if not each.dropped and each.index not in shown] if between else []
+        )
         for each in skipped:
+            left_out.append(each)
             left_out_words.update(each.words)
-        strangers = [name for name in found.names if name.is_bare and name.last_word not in told]
+        untold = [name for name in found.names if name.is_bare and f" {name.last_word} " not in told]
+        lost_names, lost_nouns, shared_with_skipped = [], [], 0
+        if left_out:
+            lost_names = [n for n in untold if n.last_word in left_out_words and _is_introduced(n, left_out)]
+            lost_nouns = [
+                noun for noun in found.definite_nouns if noun in left_out_words and _is_new(noun, told)
+            ]
+        if skipped:
+            shared_with_skipped = len(set(skipped[-1].terms).intersection(sentence.terms) - told_terms)
+        if not readings:
+            step: Step = "entry" if skipped else "opening"
+        else:
+            step = (
+                "jump"
+                if skipped or sentence.index <= previous or (between and _has_item(between))
+                else "next"
+            )
         readings.append(
             Reading(
                 sentence=sentence,
                 mentions=found,
-                step=_step(previous, sentence, between, skipped),
+                step=step,
                 skipped=len(skipped),
-                strangers=strangers,
-                lost_names=[
-                    name
-                    for name in strangers
-                    if name.last_word in left_out_words and _is_introduced(name, left_out)
-                ],
-                lost_nouns=[
-                    noun for noun in found.definite_nouns if noun in left_out_words and not _has(told, noun)
-                ],
-                is_subject_untold=bool(found.definite_subject) and not _has(told, found.definite_subject),
-                is_pointed_untold=bool(found.pointed_noun) and not _has(told, found.pointed_noun.split()[1]),
+                strangers=[name.last_word for name in untold if not name.after_preposition] if untold else [],
+                lost_names=lost_names,
+                lost_nouns=lost_nouns,
+                is_subject_untold=_is_new(found.definite_subject, told),
+                is_pointed_untold=_is_new(found.pointed_noun.rpartition(" ")[2], told),
                 lacks_speaker=_is_bare_quote(sentence, document, shown),
-                changes_referent=bool(skipped) and _names_someone_new(skipped[-1], told),
+                changes_referent=bool(skipped and found.early_pronoun)
+                and _names_someone_new(skipped[-1], told),
                 shared_with_told=len(told_terms.intersection(sentence.terms)),
-                shared_with_skipped=len(set(skipped[-1].terms).intersection(sentence.terms) - told_terms)
-                if skipped
-                else 0,
+                shared_with_skipped=shared_with_skipped,
             )
         )
-        told.update(sentence.words)
+        told += " ".join(sentence.words) + " "
         told_terms.update(sentence.terms)
-        previous = sentence
+        previous = max(sentence.index, previous)
     return readings
 
 
-def _step(
-    previous: Sentence | None, sentence: Sentence, between: Sequence[Sentence], skipped: list[Sentence]
-) -> Step:
-    if previous is None:
-        return "entry" if skipped else "opening"
-    starts_item = any(each.dropped == "list item" for each in between)
-    is_astray = sentence.index == NOT_IN_ARTICLE or sentence.index < previous.index
-    return "jump" if skipped or starts_item or is_astray else "next"
+def _has_item(sentences: Sequence[Sentence]) -> bool:
+    return any(sentence.dropped == "list item" for sentence in sentences)
 
 
-def _has(told: set[str], noun: str) -> bool:
+def _is_new(noun: str, told: str) -> bool:
     """Dutch compounds end in their head, so "de brug" is told by "Molenbrug"."""
-    return noun in told or noun + " " in " ".join(told) + " "
+    return noun + " " not in told
 
 
 def _is_introduced(name: Name, left_out: list[Sentence]) -> bool:
@@ -104,7 +106,7 @@ def _is_introduced(name: Name, left_out: list[Sentence]) -> bool:
     return bool(before) and before[-1] not in STOP_WORDS
 
 
-def _names_someone_new(sentence: Sentence, told: set[str]) -> bool:
+def _names_someone_new(sentence: Sentence, told: str) -> bool:
     return any(word.istitle() and word.lower().strip(".,:") not in told for word in sentence.text.split()[1:])
 
 

@@ -35,7 +35,7 @@ def fit_background(documents: Sequence[Document]) -> Background:
     return Background(
         {
             "terms": np.array(terms, np.str_),
-            "idf": np.log([len(documents) / holders[term] for term in terms]).astype(np.float32),
+            "idf": np.log([(len(documents) + 1) / holders[term] for term in terms]).astype(np.float32),
             "cues": vectorizer.get_feature_names_out().astype(np.str_),
             "weights": np.array([fit.coef_[0] for fit in fits], np.float32),
             "bias": np.array([fit.intercept_[0] for fit in fits], np.float32),

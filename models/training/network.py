@@ -80,7 +80,7 @@ def train_network(inputs: Inputs, targets: NDArray[np.float64], seed: int) -> To
 def export_network(network: TorchNetwork, inputs: Inputs) -> Network:
     weights: dict[str, Floats] = {name: value.numpy() for name, value in network.state_dict().items()}
     # torch orders the gates input, forget, cell, output.
-    order = np.arange(4 * LSTM_WIDTH).reshape(4, -1)[[0, 1, 3, 2]].ravel()
+    order = np.arange(4 * LSTM_WIDTH).reshape(4, -1)[[0, 1, 3, 2]]
     tag_gates, state_gates = [], []
     for lstm in ("forward_lstm", "backward_lstm"):
         bias = weights[f"{lstm}.bias_ih_l0"] + weights[f"{lstm}.bias_hh_l0"]
@@ -90,8 +90,8 @@ def export_network(network: TorchNetwork, inputs: Inputs) -> Network:
         dense_weights=weights["dense.weight"].T[: inputs.dense.shape[1]].copy(),
         text_weights=weights["text.weight"][: inputs.text.shape[1]],
         dense_bias=weights["dense.bias"],
-        tag_gates=np.stack(tag_gates),
-        state_gates=np.stack(state_gates),
+        tag_gates=np.stack(tag_gates).transpose(2, 0, 1, 3).copy(),
+        state_gates=np.stack(state_gates).transpose(2, 0, 1, 3).copy(),
         joint_weights=weights["joint.weight"].T.copy(),
         joint_bias=weights["joint.bias"],
         output_weights=weights["output.weight"].T.copy(),

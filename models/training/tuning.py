@@ -72,20 +72,20 @@ def search_input_weights(encoder: Encoder, data: Dataset, splits: Sequence[Split
 def weight_grid(steps: int = 10) -> Floats:
     """Every way to share the vote in tenths. Each member keeps a voice."""
     tenths = [(a, b, steps - a - b) for a in range(1, steps) for b in range(1, steps - a)]
-    return np.array(tenths, np.float32) / steps
+    return (np.array(tenths) / steps).astype(np.float32)
 
 
 def choose_vote_weights(
     members: Sequence[NDArray[np.float64]], truths: Sequence[NDArray[np.float64]]
 ) -> Floats:
-    """Equation 6: the weights with the best mean AUC. Each split gives probabilities by member and summary."""
+    """Equation 6: the weights with the best mean AUC. A split has probabilities by member and summary."""
 
     def mean_auc(weights: Floats) -> float:
         return float(
             np.mean([_auc(truth, weights @ each) for each, truth in zip(members, truths, strict=True)])
         )
 
-    return max(weight_grid(), key=mean_auc)
+    return np.asarray(max(weight_grid(), key=mean_auc))
 
 
 def fit_calibration(

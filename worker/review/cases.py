@@ -9,7 +9,7 @@ from typing import Self
 import orjson
 
 from pipeline.align import align
-from pipeline.parse import parse_document
+from pipeline.parse import clean_document
 from worker.messages import Article, InvalidArticle, article_from, by_plain_name
 from worker.processor import Processor
 from worker.readers.labelled import labelled_from
@@ -63,7 +63,7 @@ class Case:
     def paragraphs(self) -> list[list[tuple[str, bool]]]:
         """The article's sentences by paragraph, each with whether the summary has it."""
         # The text has passed the limit on nesting that was set when it was judged.
-        document = parse_document(self.text, self.title, max_tag_nesting=len(self.text))
+        document = clean_document(self.text, self.title, max_tag_nesting=len(self.text))
         chosen = {sentence.index for sentence in align(document, self.summary).sentences}
         return [
             [(sentence.text, sentence.index in chosen) for sentence in sentences]
