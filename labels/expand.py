@@ -1,0 +1,50 @@
+"""Joins stored labels with the corpus, and prints them in the labelled format.
+
+python labels/expand.py ARTICLES LABELS... > labelled.jsonl
+"""
+
+import gzip
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pipeline.paragraphs import split_paragraphs
+from pipeline.parse import MAX_TAG_NESTING
+
+FORMAT_VERSION = 1
+Row = dict[str, Any]
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
+def sentence_at(text: str, start: int, end: int) -> str:
+    """Offsets point into the raw text. The raters saw it without markup or encoding faults."""
+    return " ".join(part.text for part in split_paragraphs(text[start:end], "", MAX_TAG_NESTING))
+
+
+def expand(label: Row, articles: Mapping[str, Row]) -> Row:
+    if label["schema"] != FORMAT_VERSION:
+        raise ValueError(f"label format {label['schema']} is not {FORMAT_VERSION}")
+    article = articles[label["id"]]
+    return {
+        **{field: article.get(field) for field in ("id", "source", "title", "text")},
+        "summary": [sentence_at(article["text"], start, end) for start, end in label["offsets"]],
+        "methods": label["methods"],
+        "votes": label["votes"],
+    }
+
+
+def main(articles_path: Path, *label_paths: Path) -> None:
+    articles = {article["id"]: article for article in read_rows(articles_path)}
+    for path in label_paths:
+        for label in read_rows(path):
+            print(json.dumps(expand(label, articles)))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
