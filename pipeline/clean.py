@@ -12,6 +12,7 @@ FOREIGN = "other language"
 HEADING = "heading"
 LONGEST_CAPTION = 320
 LONGEST_HEADING = 14
+LONGEST_ASKING_HEADING = 5
 LONGEST_NOTICE = 12
 
 _COMPLETE = re.compile(r"[.!?…][\"'”’»)\] ]*$")
@@ -64,6 +65,8 @@ def _faulty_form(text: str, words: Words, alone: bool) -> str | None:
         or (text[0].islower() and text[:4].islower())
     ):
         return "unfinished sentence"
+    if alone and text[-1] == "?" and len(words) <= LONGEST_ASKING_HEADING:
+        return HEADING
     if not any(map(str.isalpha, words)):
         return "no words"
     if "\ufffd" in text or "{" in text or "â€" in text:

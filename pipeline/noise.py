@@ -129,6 +129,14 @@ RULES = (
     ),
     _rule(
         POINTER,
+        "volg ontdek stem vragen live verslaggever verslaggeefster app nl uitzending",
+        r"^volg (?:het|de|alle?s?) |^(?:ontdek meer|stem (?:zelf|mee|nu|hier))\b|^live ?[:|–-]"
+        r"|^(?:\d+|drie|vier|vijf|zes|zeven|acht|negen|tien) vragen (?:over|aan|op een rij|\(?en antwoorden)"
+        r"|^verslaggee?(?:f?ster|ver)\b.{0,60}\bis (?:er)?bij\b|^in de uitzending\b(?! van| zei| vertelde)"
+        r"|\bte (?:zien|volgen|horen)\b.{0,120}\b(?:op|via|in) .{0,20}(?:\.nl|\w-app)\b",
+    ),
+    _rule(
+        POINTER,
         "tekst artikel verhaal",
         r"^(?:de |het )?(?:tekst|artikel|verhaal) (?:gaat|loopt) (?:\w+ )?(?:verder|door)",
     ),
@@ -147,6 +155,11 @@ RULES = (
         r"|bijgewerkt|mening|"
         r"gesponsord|tot stand|geüpdatet|affiliate)|eerdere versie van dit|^disclaimer|\bwe hier in\b"
         r"|^met dank aan.*foto",
+    ),
+    _rule(
+        EDITORIAL,
+        "we",
+        r"\b(?:verzamelen|bundelen) we\b|^in onze \w+ \w+ we\b|\bwe\b.{0,60}\bop een rij(?:tje)?\W*$",
     ),
     _rule(
         EDITORIAL,

@@ -86,6 +86,8 @@ def _lacks_space(word: str, mark: str, next_word: str) -> bool:
     """Tells `vrijgegeven.Het` from `3.500`, `J.P.` and `www.Example.nl`."""
     if _ADDRESS.search(word) or word == "www" or next_word in ("Com", "Net", "NL", "COM", "Chr"):
         return False
+    if mark == "." and word[:1].isupper() and next_word in ("US", "EU", "BE", "TV", "AI"):
+        return False
     if next_word[0].isdigit():
         return word[-3:].isalpha() and word[-3:].islower() and len(word) > 3
     return (len(word) > 1 or word.isdigit() or mark != ".") and (len(next_word) > 1 or next_word in "Ust")

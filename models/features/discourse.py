@@ -1,5 +1,6 @@
 """Where a summary's sentences stand in the article, and whether they read as a report."""
 
+import re
 from collections.abc import Sequence
 from math import log1p
 
@@ -19,6 +20,9 @@ _SOURCING = word_set(
 )
 _TURNS = word_set("maar toch echter nu totdat want namelijk")
 _BACKGROUND = word_set("geleden vorig vorige ooit toen vroeger jarenlang normaal altijd vaak soms leek")
+_POINTING = word_set("deze dit hier zo zoals")
+# A section's name in capitals, where it is no dateline.
+_KICKER = re.compile(r"[A-Z]{5,} [A-Z][a-z]")
 _TEASING = word_set("opmerkelijk opmerkelijke bijzonder bijzondere opvallend opvallende iets reden vragen")
 
 
@@ -55,6 +59,10 @@ def position(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
         "timed_items": len(
             [each for each in sentences if each.words[2:3] == ("uur",) and each.text[0].isdigit()]
         ),
+        "ends_article": after is None,
+        "noise_next": after is not None and after.dropped is not None,
+        "ends_pointing": not _POINTING.isdisjoint(last.words[:2]) and len(last.words) < 14,
+        "kicker": _KICKER.match(first.text) is not None,
         "ends_asking": "?" in last.text[-3:],
         "ends_short": 12 - len(last.words[:12]),
         "ends_open": last.text[-1] not in ".!?\"'”’)",

@@ -22,6 +22,10 @@ def kept(text, title=TITLE):
     ("noise", "reason"),
     [
         ("Dak lekt al jaren", "heading"),
+        ("Wat gaat er gebeuren?", "heading"),
+        ("Vijf vragen over de sluiting.", "pointer to other content"),
+        ("Volg de raadsvergadering op de voet.", "pointer to other content"),
+        ("We zetten de gevolgen op een rij.", "note from the editors"),
         (TITLE + ".", "repeats the headline"),
         ("Het zwembad in de zomer. © Piet Laan", "caption or credit"),
         ("Het zwembad in de zomer. Foto: Piet Laan", "caption or credit"),
