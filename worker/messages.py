@@ -1,6 +1,7 @@
 """Turn a Kafka message or a row of a file into an article, whatever the feed calls its fields."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -78,11 +79,12 @@ def article_from(row: Mapping[str, Any], settings: ArticleSettings, key: bytes |
     fields = by_plain_name(row)
     text = _text(fields, settings)
     url = _label(fields, "url", settings.url_field)
+    title = _label(fields, "title", settings.title_field)
     metadata = fields.get("metadata", {})
     return Article(
         id=_label(fields, "id", settings.id_field) or _key_as_id(key) or url or _hash(text),
         text=text,
-        title=_label(fields, "title", settings.title_field),
+        title=title and composed(title),
         source=_label(fields, "source", settings.source_field),
         url=url,
         published=_label(fields, "published", settings.published_field),
@@ -105,6 +107,11 @@ def holds_text(name: str, settings: ArticleSettings) -> bool:
     if path := settings.text_field:
         return plain_name(name) in ("text", plain_name(path), plain_name(path.partition(".")[0]))
     return plain_name(name) in FIELD_NAMES["text"]
+
+
+def composed(text: str) -> str:
+    """macOS and PDFs may spell "ë" as "e" and a loose accent, which would make another word of it."""
+    return unicodedata.normalize("NFC", text)
 
 
 def plain_name(name: str) -> str:
@@ -155,7 +162,7 @@ def _text(fields: Mapping[str, Any], settings: ArticleSettings) -> str:
                 f"text length of {len(value)} is over the limit of {settings.max_text_characters} "
                 "characters (KORTOM_MAX_TEXT_CHARACTERS)"
             )
-        return value
+        return composed(value)
     if settings.text_field:
         raise InvalidArticle(f"no text: {settings.text_field!r} (KORTOM_TEXT_FIELD) is missing or holds none")
     raise InvalidArticle(
@@ -175,7 +182,7 @@ def _key_as_id(key: bytes | None) -> str | None:
 
 
 def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:16]
 
 
 def _is_deeper_than(limit: int, row: dict[str, Any]) -> bool:

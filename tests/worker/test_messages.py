@@ -68,6 +68,10 @@ def test_the_id_is_the_messages_own_then_the_key_then_the_url_then_a_hash():
     assert parse({"text": TEXT}).id == parse({"body": TEXT}).id != parse({"text": "Anders."}).id
 
 
+def test_the_hash_does_not_depend_on_white_space():
+    assert parse({"text": "Een.  \r\nTwee\xa0drie."}).id == parse({"text": "Een.\nTwee drie."}).id
+
+
 def test_a_byte_order_mark_is_no_fault():
     assert parse(b'\xef\xbb\xbf{"text": "Ja."}').text == "Ja."
 

@@ -23,14 +23,9 @@ _WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 
 
 def read_plain_text(text: TextIO, head: str, settings: ArticleSettings) -> Iterator[Row]:
-    if "\0" in head[:100] or head.startswith(("%PDF", "{\\rtf")):
-        yield Row(1, InvalidArticle("not a text file; save a workbook as CSV, and a document as plain text"))
-        return
     content = text.read(settings.max_message_bytes + 1).strip()
     if len(content) > settings.max_message_bytes or text.read(1):
         yield Row(1, over_size_limit(settings))
-    elif not content:
-        yield Row(1, InvalidArticle("no text: the file is empty"))
     elif headline := _HEADLINE.match(content):
         yield Row(1, as_message({"title": headline[1], "text": content[headline.end() :].lstrip()}, settings))
     else:

@@ -3,8 +3,9 @@
 import html
 import io
 import re
-import time
 from collections.abc import Iterator
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from typing import Any, TextIO
 
 import feedparser
@@ -88,5 +89,9 @@ def _title(element: Any) -> str:
 
 
 def _date(entry: dict[str, Any]) -> str | None:
-    moment = entry.get("published_parsed") or entry.get("updated_parsed")
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", moment) if moment else entry.get("published")
+    """feedparser's own dates are guesses: it takes CET for UTC, and 01-03-2026 for a day in 2001."""
+    written: str | None = entry.get("published") or entry.get("updated")
+    with suppress(ValueError, OverflowError):
+        if written and (moment := parsedate_to_datetime(written)).tzinfo:
+            return moment.isoformat()
+    return written

@@ -3,7 +3,6 @@
 import gzip
 import io
 import logging
-import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -15,9 +14,9 @@ import chardet
 from worker.messages import InvalidArticle
 from worker.readers.documents import read_page, read_plain_text
 from worker.readers.feeds import FEED_ROOT, read_feed
-from worker.readers.json_files import read_json
+from worker.readers.json_files import looks_like_json, read_json
 from worker.readers.rows import Fields, Row
-from worker.readers.tables import find_header, read_table
+from worker.readers.tables import looks_like_table, read_table
 from worker.settings import ArticleSettings
 
 T = TypeVar("T")
@@ -34,7 +33,11 @@ _READERS: dict[str, Reader] = {
 _SUFFIXES_IN_FOLDERS = {*_READERS, ".xml", ".txt", ".md", ""}
 _HEAD_BYTES = 1 << 16
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
-_JSON = re.compile(r'\A\s*(?:\{\s*["}]|\[\s*[{\]])|^\{".*\}$', re.MULTILINE)
+# Excel also offers "CSV (Macintosh)" and "CSV (MS-DOS)". In a short file Windows-1252 is mistaken for them.
+_RARE_ENCODINGS, _RARE_FROM_BYTES = ("mac-roman", "cp850"), 1 << 14
+# PDF, RTF, and a page saved as a single file (MHTML).
+_OTHER_FORMATS = ("%PDF", "{\\rtf", "From: <Saved by", "MIME-Version:")
+_NOT_TEXT = "not a text file; save a workbook as CSV, a page as HTML, and a document as plain text in UTF-8"
 
 logger = logging.getLogger(__name__)
 
@@ -83,18 +86,39 @@ def _read_folder(folder: Path, settings: ArticleSettings) -> PlacedRows:
 
 def _read_file(path: Path, name: str, settings: ArticleSettings) -> PlacedRows:
     with io.FileIO(sys.stdin.fileno(), closefd=False) if str(path) == "-" else io.FileIO(path) as file:
-        stream: io.BufferedReader[Any] = io.BufferedReader(file, _HEAD_BYTES)
+        stream = _with_full_head(file)
         if stream.peek().startswith(b"\x1f\x8b"):
-            stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), _HEAD_BYTES)
-        head_bytes = stream.peek()
-        encoding = chardet.detect(head_bytes, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-        encoding = "utf-8" if encoding in (None, "ascii") else encoding
-        head = io.TextIOWrapper(io.BytesIO(head_bytes), encoding, "replace").read()
-        reader = _choose_reader(_suffix(path), head, settings)
-        if reader is read_json and encoding == "cp1252":
-            encoding = "utf-8"  # JSON is Unicode, so a stray byte is the fault of its own row.
-        for row in reader(io.TextIOWrapper(stream, encoding, "surrogateescape"), head, settings):
+            stream = _with_full_head(gzip.GzipFile(fileobj=stream))
+        for row in _read_stream(stream, _suffix(path), settings):
             yield f"{name}:{row.line}" + (f" (item {row.item})" if row.item else ""), row.content
+
+
+def _with_full_head(file: Any) -> "io.BufferedReader[Any]":
+    """A stream whose `peek` gives the whole head, however slowly a pipe delivers it."""
+    stream = io.BufferedReader(file, _HEAD_BYTES)
+    # JSON Lines show by their first row, and may be a live feed that should not be kept waiting.
+    if stream.peek().startswith(b'{"') and b"}\n" in stream.peek():
+        return stream
+    # One `peek` is one read of what lies below, and a buffered read goes on until it has all it asked for.
+    return io.BufferedReader(stream, _HEAD_BYTES)
+
+
+def _read_stream(stream: "io.BufferedReader[Any]", suffix: str, settings: ArticleSettings) -> Iterable[Row]:
+    head_bytes = stream.peek()
+    is_long_table = _READERS.get(suffix) is read_table and len(head_bytes) >= _RARE_FROM_BYTES
+    choices = _ENCODINGS + (_RARE_ENCODINGS if is_long_table else ())
+    encoding = chardet.detect(head_bytes, include_encodings=choices, compat_names=False)["encoding"]
+    encoding = "utf-8" if encoding in (None, "ascii") else encoding
+    head = io.TextIOWrapper(io.BytesIO(head_bytes), encoding, "replace").read()
+    reader = _choose_reader(suffix, head, settings)
+    if reader is read_json:
+        if encoding == "cp1252":
+            encoding = "utf-8"  # JSON is Unicode, so a stray byte is the fault of its own row.
+    elif "\0" in head[:100] or head.startswith(_OTHER_FORMATS):
+        return [Row(1, InvalidArticle(_NOT_TEXT))]
+    elif not head.strip():
+        return [Row(1, InvalidArticle("no text: the file is empty"))]
+    return reader(io.TextIOWrapper(stream, encoding, "surrogateescape"), head, settings)
 
 
 def _suffix(path: Path) -> str:
@@ -102,15 +126,18 @@ def _suffix(path: Path) -> str:
 
 
 def _choose_reader(suffix: str, head: str, settings: ArticleSettings) -> Reader:
+    is_markup = head.lstrip().startswith("<")
+    # Before the suffix, since a browser may save a feed as .html.
+    if is_markup and (root := FEED_ROOT.search(head)) and "<html" not in head[: root.start()]:
+        return read_feed
     if suffix in _READERS:
         return _READERS[suffix]
-    if head.lstrip().startswith("<"):
+    if is_markup:
         is_xml = suffix == ".xml" or head.lstrip().startswith("<?xml")
-        return read_feed if FEED_ROOT.search(head) or (is_xml and "<html" not in head) else read_page
-    if _JSON.search(head):
+        return read_feed if is_xml and "<html" not in head else read_page
+    if looks_like_json(head):
         return read_json
-    header = find_header(head, settings)
-    if header and len(header.names) > 1 and all(len(name.split()) <= 3 for name in header.names):
+    if looks_like_table(head, settings):
         return read_table
     # A pipe that holds nothing is no rows, not an empty article.
     return read_plain_text if suffix or head.strip() else read_json

@@ -14,32 +14,46 @@ from worker.settings import ArticleSettings
 # The keys down to a value, with None for a step into an array.
 Location = list[str | None]
 
-_LIST_NAMES = {"articles", "artikelen", "berichten", "data", "docs", "entries", "items", "posts", "results"}
+_LIST_NAMES = {
+    *("articles", "data", "docs", "entries", "items", "news", "posts", "records", "results", "stories"),
+    *("artikelen", "berichten", "nieuws"),
+}
+# Comments, or the fence of a code block that was copied along.
+_REMARKS = re.compile(r"(?:\s*+(?://|#|```).*\n)*+")
+_JSON = re.compile(r'\A\s*(?:\{\s*["}]|\[\s*[{\]])|^\{".*\}$', re.MULTILINE)
 _ARRAY = re.compile(r"\s*+\[(?![^\n]*\][ \t]*\n\s*\S)")  # Unless it is only the first of several lines.
 _OBJECT_OVER_LINES = re.compile(r'\s*+\{(?:[^\n]*[,{\[])?[ \t]*\n(?:\s*"|[ \t]+\{)')
 _OPENING, _CLOSING = ("start_map", "start_array"), ("end_map", "end_array")
 
 
+def looks_like_json(head: str) -> bool:
+    return bool(_JSON.search(_REMARKS.sub("", head, count=1)))
+
+
 def read_json(text: TextIO, head: str, settings: ArticleSettings) -> Iterator[Row]:
-    if _ARRAY.match(head):
-        return _read_document(text, [None], settings)
-    if wrapped := _wrapped_list(head, settings):
-        return _read_document(text, wrapped, settings)
-    if _OBJECT_OVER_LINES.match(head):
-        return _read_document(text, [], settings)
-    return _read_lines(text, settings)
+    body = _REMARKS.sub("", head, count=1)
+    line = 1 + text.read(len(head) - len(body)).count("\n")
+    if line > 1:
+        yield Row(1, InvalidArticle("not JSON: it allows no comment or code fence"))
+    if _ARRAY.match(body):
+        yield from _read_document(text, line, [None], settings)
+    elif wrapped := _wrapped_list(body, settings):
+        yield from _read_document(text, line, wrapped, settings)
+    elif _OBJECT_OVER_LINES.match(body):
+        yield from _read_document(text, line, [], settings)
+    else:
+        yield from _read_lines(text, line, settings)
 
 
-def _read_lines(text: TextIO, settings: ArticleSettings) -> Iterator[Row]:
-    for number, line in enumerate(bounded_lines(text, settings.max_message_bytes), 1):
+def _read_lines(text: TextIO, first_line: int, settings: ArticleSettings) -> Iterator[Row]:
+    for number, line in enumerate(bounded_lines(text, settings.max_message_bytes), first_line):
         if not line.isspace():
             yield Row(number, parse_json(line.removesuffix("\n"), settings))
 
 
-def _read_document(text: TextIO, rows_at: Location, settings: ArticleSettings) -> Iterator[Row]:
+def _read_document(text: TextIO, line: int, rows_at: Location, settings: ArticleSettings) -> Iterator[Row]:
     """After a syntax error, reading goes on at the next line that opens as the rows before it did."""
     parser = _RowParser(rows_at, settings)
-    line = 1
     # No more than a line at a time, so that each row's line is known.
     while piece := text.readline(1 << 18):
         if not parser.has_failed:
@@ -87,6 +101,8 @@ class _RowParser:
         self._events.clear()
         if problem:
             self.has_failed = True
+            if piece.lstrip().startswith(("]", "}")):
+                problem += "; is there a comma before this bracket?"
             loss = "" if self._row_opening else "; the rest of the file is not read"
             yield Row(line, InvalidArticle(f"not JSON: {problem}{loss}"))
 
@@ -111,9 +127,8 @@ def _feed(parser: Any, piece: str) -> str | None:
         return "a number is out of range"
     except (ijson.JSONError, ValueError) as error:
         message = error.args[0]
-        return (message.decode(errors="replace") if isinstance(message, bytes) else str(message)).split("\n")[
-            0
-        ]
+        message = message.decode(errors="replace") if isinstance(message, bytes) else str(message)
+        return str(message).partition("\n")[0].rstrip(".")
     return None
 
 
@@ -129,7 +144,7 @@ def _step(location: Location, event: str, value: Any) -> bool:
 def _wrapped_list(head: str, settings: ArticleSettings) -> Location | None:
     """Where the articles are in an object such as {"status": "ok", "articles": [...]}."""
     events = ijson.sendable_list()
-    _feed(ijson.basic_parse_coro(events), head)
+    _feed(ijson.basic_parse_coro(events, multiple_values=True), head)
     location: Location = []
     found = None
     for event, value in events:
@@ -137,13 +152,8 @@ def _wrapped_list(head: str, settings: ArticleSettings) -> Location | None:
         if event == "map_key" and len(location) == 1 and holds_text(value, settings):
             return None  # An article of its own, whatever lists it has.
         if event in _OPENING:
-            in_list = 2 <= len(location) <= 3 and location[-1] is None
-            if (
-                not found
-                and in_list
-                and event == "start_map"
-                and plain_name(location[-2] or "") in _LIST_NAMES
-            ):
+            in_list = event == "start_map" and 2 <= len(location) <= 3 and location[-1] is None
+            if not found and in_list and plain_name(location[-2] or "") in _LIST_NAMES:
                 found = list(location)
             location.append(None if event == "start_array" else "")
     return found

@@ -1,10 +1,16 @@
 """Read labelled summaries from files."""
 
+import ast
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from models.labelled import Labelled, parse_labelled
-from worker.messages import Article, InvalidArticle, article_from, by_plain_name
+from worker.messages import Article, InvalidArticle, article_from, by_plain_name, composed
 from worker.readers.files import read_as
 from worker.readers.rows import Fields
 from worker.settings import ArticleSettings
@@ -19,7 +25,20 @@ def read_labelled(
 
 def labelled_from(row: Fields, settings: ArticleSettings) -> tuple[Article, Labelled]:
     article = article_from(row, settings)
+    fields = by_plain_name(row)
+    fields |= {name: _from_cell(fields[name]) for name in ("summary", "votes", "schema") if name in fields}
     try:
-        return article, parse_labelled(by_plain_name(row) | vars(article))
+        labelled = parse_labelled(fields | vars(article))
     except ValueError as error:
         raise InvalidArticle(str(error)) from None
+    return article, replace(labelled, summary=tuple(map(composed, labelled.summary)))
+
+
+def _from_cell(value: Any) -> Any:
+    """A CSV cell holds a list or a number as text: as JSON, or the way pandas writes it."""
+    if isinstance(value, str) and (value.startswith(("[[", "[]", '["', "['")) or value.isdecimal()):
+        with suppress(ValueError):
+            return orjson.loads(value)
+        with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+            return ast.literal_eval(value)
+    return value

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from worker.messages import FIELD_NAMES, InvalidArticle, holds_text, plain_name
-from worker.readers.rows import Row, as_message, bounded_lines, raw_limit
+from worker.readers.rows import Fields, Row, as_message, bounded_lines, raw_limit
 from worker.settings import ArticleSettings
 
 # A table of one column fits any separator. Tab comes first, as the least likely to be in its text.
@@ -23,8 +23,21 @@ class Header:
     separator: str
     names: list[str]
 
+    @property
+    def known_names(self) -> int:
+        return len(_KNOWN_NAMES.intersection(map(plain_name, self.names)))
 
-def find_header(head: str, settings: ArticleSettings) -> Header | None:
+
+def looks_like_table(head: str, settings: ArticleSettings) -> bool:
+    """Stricter than finding a header, since an article may have a byline such as "Tekst | Jan Smit"."""
+    header = _find_header(head, settings)
+    if header is None or len(header.names) < 2 or any(len(name.split()) > 3 for name in header.names):
+        return False
+    below = head.split("\n")[header.line :]
+    return header.known_names > 1 or (header.separator != "|" and header.separator in "".join(below[:1]))
+
+
+def _find_header(head: str, settings: ArticleSettings) -> Header | None:
     """Of the first lines that name a text column, the one that names most fields."""
     candidates = [
         Header(number, separator, _names(line, separator))
@@ -33,13 +46,13 @@ def find_header(head: str, settings: ArticleSettings) -> Header | None:
     ]
     return max(
         (header for header in candidates if any(holds_text(name, settings) for name in header.names)),
-        key=lambda header: len(_KNOWN_NAMES.intersection(map(plain_name, header.names))),
+        key=lambda header: header.known_names,
         default=None,
     )
 
 
 def read_table(text: TextIO, head: str, settings: ArticleSettings) -> Iterator[Row]:
-    header = find_header(head, settings)
+    header = _find_header(head, settings)
     if header is None:
         problem = "no text column: name it 'text', 'tekst', 'body' or 'content', or set KORTOM_TEXT_FIELD"
         yield Row(1, InvalidArticle(problem))
@@ -52,7 +65,10 @@ def read_table(text: TextIO, head: str, settings: ArticleSettings) -> Iterator[R
             problem = f"{len(cells)} cells under {len(header.names)} columns; is the text in quotation marks?"
             yield Row(line, InvalidArticle(problem))
         elif any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != header.names:
-            fields = {name: cell for name, cell in zip(header.names, cells, strict=False) if cell.strip()}
+            fields: Fields = {}
+            for name, cell in zip(header.names, cells, strict=False):
+                if cell.strip():
+                    fields.setdefault(name, cell)
             yield Row(line, as_message(fields, settings))
 
 

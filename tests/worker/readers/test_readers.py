@@ -1,5 +1,9 @@
 import gzip
+import os
+import threading
+import time
 import tracemalloc
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -52,6 +56,8 @@ def item(text):
             '{"items": [\n {\n"a": NaN},\n {"text": "Een."},\n {"text": "Twee."}]}',
             "a.json:3: not JSON",
         ),
+        ("a", '// export\n[\n {"text": "Een."},\n {"text": "Twee."}\n]', "a:1: not JSON: it allows no"),
+        ("a.jsonl", '{"data": [{}]}\n{"text": "Een."}\n{"text": "Twee."}', "a.jsonl:1: no text"),
         ("a.csv", 'id,text\n1,Een.\n2,"Open\n3,"Twee."\n', "a.csv:3: not CSV"),
         ("a.csv", 'id,text\n1,"Open\n2,Een.\n3,Twee.\n', "a.csv:2: not CSV"),
         ("a.csv", "id,text\n1,Een.\n2,Ja, nee\n3,Twee.\n", "a.csv:3: 3 cells under 2 columns"),
@@ -80,6 +86,10 @@ def test_a_bad_row_names_file_and_line_and_stops_no_other(read, name, content, e
         ("a.html", "<html><body><script>start()</script></body></html>", "no article was found"),
         ("a.xml", "<?xml version='1.0'?><urlset></urlset>", "neither RSS nor Atom"),
         ("a.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "save a workbook as CSV"),
+        ("a.csv", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "save a workbook as CSV"),
+        ("a.csv", "\ufeff\r\n", "the file is empty"),
+        ("a.mhtml", "From: <Saved by Blink>\nMIME-Version: 1.0\n", "a page as HTML"),
+        ("a.json", '{\n "text": "Een.",\n}', "a comma before"),
         ("a.pdf", "%PDF-1.7\n1 0 obj", "not a text file"),
         ("a.json", "[" * 3000 + "]" * 3000, "KORTOM_MAX_NESTING"),
         ("a.jsonl.gz", gzip.compress(b'{"text": "Een."}')[:-9], "cannot be read to its end"),
@@ -109,6 +119,12 @@ def test_a_file_without_articles_gives_the_reason(read, name, content, cause):
         ),
         ("a.txt", "De brug gaat in\nmaart dicht.", None, "De brug gaat in\nmaart dicht."),
         ("a.txt", "[Update] Het is klaar, tekst volgt.", None, "[Update] Het is klaar, tekst volgt."),
+        ("a.txt", "Kop\n\nTekst | Jan Smit\nFoto | Els", "Kop", "Tekst | Jan Smit\nFoto | Els"),
+        ("a.txt", "nr;tekst\n1;Ja.", None, "Ja."),
+        ("a.csv", "tekst;tekst\nJa.;Nee.", None, "Ja."),
+        ("a.csv", "tekst\n’s Avonds.".encode("cp1252"), None, "’s Avonds."),
+        ("a.txt", unicodedata.normalize("NFD", "België\n\nEén."), "België", "Eén."),
+        ("a.html", feed(item("Ja.")), None, "Ja."),
         ("a.md", "# Brug dicht\n\nJa.", "Brug dicht", "Ja."),
         ("a.html", "<p>Een.</p><p>Twee.</p>", None, "<p>Een.</p><p>Twee.</p>"),
         (
@@ -134,8 +150,40 @@ def test_a_feed_item_brings_its_id_link_date_and_source(read):
         "<guid>g1</guid><link>https://example.org/1</link><pubDate>Sun, 01 Mar 2026 09:00:00 +0100</pubDate>"
     )
     assert read("a.rss", feed(f"<item>{fields}<description>Ja.</description></item>")) == [
-        Article("g1", "Ja.", None, "Kustkrant", "https://example.org/1", "2026-03-01T08:00:00Z")
+        Article("g1", "Ja.", None, "Kustkrant", "https://example.org/1", "2026-03-01T09:00:00+01:00")
     ]
+
+
+@pytest.mark.parametrize("date", ["01-03-2026 09:00", "Sun, 01 Mar 2026 09:00:00 CET", "zo 1 mrt 2026"])
+def test_a_feeds_unusual_date_is_not_guessed_at(read, date):
+    [article] = read("a.rss", feed(f"<item><pubDate>{date}</pubDate><description>Ja.</description></item>"))
+    assert article.published == date
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850"])
+def test_an_export_is_read_in_each_of_excels_encodings(read, encoding):
+    content = table(ARTICLES, ";").encode(encoding, "replace")
+    assert read("a.csv", content) == read("b.csv", content.decode(encoding))
+
+
+def test_a_slow_pipe_is_read_as_a_file_is(read):
+    def write():
+        with open("pipe", "wb", buffering=0) as pipe:
+            pipe.write(b"Export\n")
+            time.sleep(0.2)
+            pipe.write(b"id;tekst\n1;Ja.\n")
+
+    os.mkfifo("pipe")
+    threading.Thread(target=write, daemon=True).start()
+    assert read("pipe") == [Article("1", "Ja.")]
+
+
+def test_json_lines_from_a_pipe_that_stays_open_are_not_kept_waiting():
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "wb", buffering=0) as pipe:
+        pipe.write(b'{"text": "Ja."}\n')
+        _, article = next(read_articles([Path(f"/dev/fd/{reading}")], ArticleSettings()))
+    assert article.text == "Ja."
 
 
 def test_a_feed_cannot_pull_in_a_local_file(read, tmp_path):
@@ -179,6 +227,13 @@ def test_labelled_rows_take_a_feeds_field_names(read):
         True,
     )
     assert error.startswith("a.jsonl:2: no summary")
+
+
+@pytest.mark.parametrize("quote", ['""', "'"])
+def test_a_labelled_table_may_hold_lists_in_its_cells(read, quote):
+    row = "1;Een. Twee.;\"['Een.', 'Twee.']\";\"[[], ['coherence']]\"".replace("'", quote)
+    [(_, labelled)] = read("a.csv", f"schema;text;summary;votes\n{row}", read_labelled)
+    assert (labelled.summary, labelled.votes) == (("Een.", "Twee."), (set(), {"coherence"}))
 
 
 @pytest.mark.parametrize("write", [json_lines, json_array, table, rss])
