@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import AsyncIterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, cast
+from typing import cast
 
-from faust.types import EventT, StreamT
+from faust import Event, Stream, StreamT
 
 from worker.delivery import DeliveryError, deliver
 from worker.logs import describe, halt, log
@@ -14,9 +14,7 @@ from worker.metrics import Metrics
 from worker.outcomes import Outcome, Router, cause_of, place_of
 from worker.processor import PipelineFailure
 from worker.settings import WorkerSettings, spell
-
-# How long an article may wait for others to fill its batch.
-_LINGER_SECONDS = 0.025
+from worker.transport import Batch
 
 
 class Summarizer:
@@ -31,11 +29,12 @@ class Summarizer:
     async def run(self, stream: StreamT[bytes]) -> None:
         loop = asyncio.get_running_loop()
         # 1. Read without acknowledging. `async for` and `take` would acknowledge after an exception too.
-        batches = stream.noack_take(self._settings.batch_size, within=_LINGER_SECONDS)
-        async for events in cast(AsyncIterable[Sequence[EventT[Any]]], batches):
+        # Each event is a whole batch, so there is no next one to wait for.
+        batches = cast(Stream[bytes], stream).noack_take(1, within=0)
+        async for [event] in cast(AsyncIterable[list[Event]], batches):
+            messages = cast(Batch, event.message).records
             try:
                 # 2. Give every message an outcome. An article's own error makes that article invalid.
-                messages = [event.message for event in events]
                 outcomes = await loop.run_in_executor(self._thread, self._router.route, messages)
                 self._halt_on_run_of_internal_errors(outcomes)
 
@@ -45,9 +44,8 @@ class Summarizer:
                     delivered = await deliver(outcomes, stream.app.producer, self._router)
                 self._report(delivered, time.perf_counter() - started)
 
-                # 4. Only now acknowledge, which lets the transport commit these offsets.
-                for event in events:
-                    event.ack()
+                # 4. Only now acknowledge, which lets the transport commit these offsets and read on.
+                event.ack()
 
             # 5. Anything else ends the process, and the next worker reads the batch again. It must end in
             # here: once an exception leaves `noack_take`, Faust acknowledges what it reads again.
@@ -57,7 +55,7 @@ class Summarizer:
                 seconds = self._settings.broker_timeout
                 halt(f"the brokers did not take a batch within {seconds:g} s", **place_of(messages[0]))
             except BaseException as error:
-                halt(f"a batch failed: {describe(error)}", error, **place_of(events[0].message))
+                halt(f"a batch failed: {describe(error)}", error, **place_of(messages[0]))
 
     def _halt_on_run_of_internal_errors(self, outcomes: Sequence[Outcome]) -> None:
         """A broken release must not drain the feed into the invalid topic. Bad input counts neither way."""

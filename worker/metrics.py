@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from models.labelled import FAULTS
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
+from models.labelled import FAULTS
 from worker.outcomes import Outcome
 
 _STATUSES = ("accepted", "rejected", "invalid")

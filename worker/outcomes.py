@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import orjson
-from faust.types import Message
+from aiokafka import ConsumerRecord
 
 from worker import headers
 from worker.headers import Header
@@ -28,7 +28,7 @@ class Record(NamedTuple):
 class Outcome:
     """With neither a result nor an error, the message was a tombstone."""
 
-    message: Message
+    message: ConsumerRecord
     records: Sequence[Record]
     source: str | None = None
     result: Result | None = None
@@ -41,7 +41,7 @@ class Router:
         self._pipeline = pipeline
         self._topics = topics
 
-    def route(self, messages: Sequence[Message]) -> list[Outcome]:
+    def route(self, messages: Sequence[ConsumerRecord]) -> list[Outcome]:
         """One outcome for each message, in order. An article's own error does not leave this method."""
         parsed = [self._parse(message) for message in messages]
         verdicts = iter(self._processor.process([item for item in parsed if isinstance(item, Article)]))
@@ -74,7 +74,7 @@ class Router:
         )
         return replace(outcome, records=[cut])
 
-    def _parse(self, message: Message) -> Article | Outcome:
+    def _parse(self, message: ConsumerRecord) -> Article | Outcome:
         if message.value is None:
             return self._tombstone(message)
         try:
@@ -82,7 +82,7 @@ class Router:
         except InvalidArticle as error:
             return self._invalid(message, error)
 
-    def _tombstone(self, message: Message) -> Outcome:
+    def _tombstone(self, message: ConsumerRecord) -> Outcome:
         if message.key is None:
             return self._invalid(message, InvalidArticle("no value, and no key to make it a tombstone"))
         topics = dict.fromkeys([self._topics.accepted_topic, self._topics.rejected_topic])
@@ -91,7 +91,7 @@ class Router:
         )
 
     def _judged(
-        self, message: Message, source: str | None, verdict: Result | InvalidArticle | PipelineFailure
+        self, message: ConsumerRecord, source: str | None, verdict: Result | InvalidArticle | PipelineFailure
     ) -> Outcome:
         if isinstance(verdict, Exception):
             return self._invalid(message, verdict, source)
@@ -106,16 +106,16 @@ class Router:
         return Outcome(message, [Record(topic, key, value, _result_headers(message))], source, verdict)
 
     def _invalid(
-        self, message: Message, error: InvalidArticle | PipelineFailure, source: str | None = None
+        self, message: ConsumerRecord, error: InvalidArticle | PipelineFailure, source: str | None = None
     ) -> Outcome:
         # The producer refuses a record that has neither key nor value.
         value = b"" if message.key is None and message.value is None else message.value
-        all_headers = _passed_on(message) + _error_headers(message, error)
+        all_headers = headers.without_ours(message.headers) + _error_headers(message, error)
         record = Record(self._topics.invalid_topic, message.key, value, all_headers)
         return Outcome(message, [record], source, error=error)
 
 
-def place_of(message: Message) -> dict[str, Any]:
+def place_of(message: ConsumerRecord) -> dict[str, Any]:
     return {"topic": message.topic, "partition": message.partition, "offset": message.offset}
 
 
@@ -124,20 +124,16 @@ def cause_of(error: Exception) -> str:
     return str(error)[:_MAX_CAUSE_CHARACTERS]
 
 
-def _passed_on(message: Message) -> list[Header]:
-    return headers.without_ours(cast(Sequence[Header], message.headers))
-
-
-def _result_headers(message: Message) -> list[Header]:
+def _result_headers(message: ConsumerRecord) -> list[Header]:
     return [
-        *_passed_on(message),
+        *headers.without_ours(message.headers),
         (headers.INPUT_TOPIC, message.topic.encode()),
         (headers.INPUT_PARTITION, b"%d" % message.partition),
         (headers.INPUT_OFFSET, b"%d" % message.offset),
     ]
 
 
-def _error_headers(message: Message, error: Exception) -> list[Header]:
+def _error_headers(message: ConsumerRecord, error: Exception) -> list[Header]:
     return [
         (headers.ERROR_TOPIC, message.topic.encode()),
         (headers.ERROR_PARTITION, b"%d" % message.partition),

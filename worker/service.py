@@ -7,9 +7,9 @@ import signal
 import threading
 from typing import NoReturn
 
-from models.store import ModelError
 from prometheus_client import disable_created_metrics
 
+from models.store import ModelError
 from worker.agent import Summarizer
 from worker.endpoints import serve_endpoints
 from worker.health import Health
@@ -51,7 +51,7 @@ async def _serve(
     settings: WorkerSettings, summarizer: Summarizer, health: Health, metrics: Metrics
 ) -> NoReturn:
     app = App(settings, health)
-    articles = app.topic(settings.input_topic, key_type=bytes, value_type=bytes, allow_empty=True)
+    articles = app.topic(settings.input_topic)
     app.agent(articles, name="summarize", concurrency=1)(summarizer.run)
     health.left_group()
     health.start_watchdog()

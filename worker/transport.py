@@ -1,8 +1,8 @@
-"""All that reaches into Faust and aiokafka, which is why their versions are pinned.
+"""Kortom's transport for Faust. It reaches into Faust and aiokafka, which is why their versions are pinned.
 
 Faust's consumer buffers thousands of messages, drops them on a rebalance and works out from the
 acknowledgements what to commit. That stalls on gaps in the offsets and can step over a message. This one
-hands the agent a single batch, waits until all of it is acknowledged, and only then lets the position
+hands the agent one batch at a time, waits until that is acknowledged, and only then lets the position
 count as finished. Nothing is ever dropped, so a finished position is always safe to commit.
 """
 
@@ -10,20 +10,18 @@ import asyncio
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NoReturn, cast
+from typing import NoReturn, cast
 
 import aiokafka
 import faust
 from aiokafka import ConsumerRecord, TopicPartition
-from aiokafka.consumer import fetcher
 from aiokafka.errors import CommitFailedError
-from aiokafka.record import default_records, memory_records
 from faust.tables import TableManager
-from faust.transport.consumer import ensure_TP
 from faust.transport.drivers import aiokafka as driver
 from faust.types import Message
 
 from worker.connection import client_options
+from worker.header_names import read_header_names_leniently
 from worker.health import Health
 from worker.logs import describe, halt, log
 from worker.settings import WorkerSettings
@@ -42,6 +40,31 @@ _SEND_BATCH_BYTES = 128 * 1024
 _SEND_MAX_BYTES = 32 * 1024 * 1024
 
 
+class Batch(Message):
+    """The waiting records as one Faust message, so that none waits for a timer or pays Faust's overhead."""
+
+    def __init__(self, records: list[ConsumerRecord], generation_id: int) -> None:
+        first = records[0]
+        super().__init__(
+            first.topic,
+            first.partition,
+            first.offset,
+            timestamp=first.timestamp / 1000,
+            timestamp_type=first.timestamp_type,
+            headers=None,
+            key=None,
+            value=b"",
+            checksum=None,
+            generation_id=generation_id,
+        )
+        self.records = records
+        self.acknowledged = asyncio.Event()
+
+    def on_final_ack(self, consumer: object) -> bool:
+        self.acknowledged.set()
+        return True
+
+
 class App(faust.App):
     """A Faust app that needs no web server, tables, folders or topics of its own."""
 
@@ -57,7 +80,7 @@ class App(faust.App):
             web_enabled=False,
             TableManager=_NoTables,
         )
-        _read_header_names_leniently()
+        read_header_names_leniently()
 
     async def on_first_start(self) -> None:
         # Faust would create its data folders here, and open the flow only after recovering tables.
@@ -144,7 +167,7 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
             self._finished = self._committed = {}
             self.app.health.left_group()
 
-    def _start_reading(self, topics: list[str]) -> None:
+    async def _start_reading(self, topics: list[str]) -> None:
         self._ensure_consumer().subscribe(topics, listener=_RebalanceListener(self))
         self._reader = asyncio.create_task(self._read())
 
@@ -158,7 +181,7 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
                 positions = self._positions()
                 async with self._batch_in_hand:
                     if records:
-                        self._report(positions | {_partition_of(r): r.offset for r in reversed(records)})
+                        self._report(positions | _first_offsets(records))
                         handing_over = consumer.hand_to_agent(records)
                         await asyncio.wrap_future(
                             asyncio.run_coroutine_threadsafe(handing_over, consumer.loop)
@@ -229,20 +252,12 @@ class _Consumer(driver.Consumer):
         return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
 
     async def hand_to_agent(self, records: list[ConsumerRecord]) -> None:
-        """Return once the agent has acknowledged every record."""
-        messages = [self._to_message(ensure_TP(record), record) for record in records]
-        self._unacknowledged = set(messages)
-        self._acknowledged = asyncio.Event()
-        await self.app.topics.on_partitions_assigned({message.tp for message in messages})
-        for message in messages:
-            await self.callback(message)
-        await self._acknowledged.wait()
-
-    def ack(self, message: Message) -> bool:
-        self._unacknowledged.remove(message)
-        if not self._unacknowledged:
-            self._acknowledged.set()
-        return True
+        """Return once the agent has acknowledged the batch."""
+        batch = Batch(records, self.app.consumer_generation_id)
+        # Faust routes only partitions that it was told of, and its rebalance callbacks are not in use.
+        await self.app.topics.on_partitions_assigned({batch.tp})
+        await self.callback(batch)
+        await batch.acknowledged.wait()
 
     async def verify_all_partitions_active(self) -> None:
         """Faust only logs its suspicions of a stall. `worker.health` acts on them."""
@@ -253,26 +268,5 @@ class _Transport(driver.Transport):
     Producer = _Producer
 
 
-def _partition_of(record: ConsumerRecord) -> TopicPartition:
-    return TopicPartition(record.topic, record.partition)
-
-
-class _LenientBytes(bytearray):
-    def __getitem__(self, index: Any) -> Any:
-        item = super().__getitem__(index)
-        return _LenientBytes(item) if isinstance(index, slice) else item
-
-    def decode(self, encoding: str = "utf-8", errors: str = "backslashreplace") -> str:
-        return super().decode(encoding, errors)
-
-
-class _LenientBatch(default_records._DefaultRecordBatchPy):  # type: ignore[misc]
-    def _maybe_uncompress(self) -> None:
-        super()._maybe_uncompress()
-        self._buffer: bytearray = _LenientBytes(self._buffer)
-
-
-def _read_header_names_leniently() -> None:
-    """Brokers take a header name that is not UTF-8, and aiokafka's compiled reader then raises for ever."""
-    memory_records.DefaultRecordBatch = _LenientBatch
-    fetcher.MemoryRecords = memory_records._MemoryRecordsPy
+def _first_offsets(records: list[ConsumerRecord]) -> dict[TopicPartition, int]:
+    return {TopicPartition(record.topic, record.partition): record.offset for record in reversed(records)}

@@ -1,29 +1,40 @@
 """`kortom`, with a pipeline that an article's title can steer.
 
 "raise" makes it raise. The first "hold" makes it create the file $GATE and wait until that is removed.
+$KORTOM_MAX_POLL_MS shortens the minutes after which a consumer that does not poll leaves its group.
 """
 
 import os
 import time
 from pathlib import Path
 
-import pipeline.parse
+import aiokafka
+
 from worker.cli import main
+from worker.processor import Processor
 
-real_parse_document = pipeline.parse.parse_document
+real_summarise = Processor._summarise
 
 
-def parse_document(text, title, *limits):
-    if title == "raise":
+def summarise(processor, articles, explain):
+    titles = [article.title for article in articles]
+    if "raise" in titles:
         raise ZeroDivisionError("a bug in the pipeline")
-    if title == "hold" and "GATE" in os.environ:
+    if "hold" in titles and "GATE" in os.environ:
         gate = Path(os.environ.pop("GATE"))
         gate.touch()
         while gate.exists():
             time.sleep(0.02)
-    return real_parse_document(text, title, *limits)
+    return real_summarise(processor, articles, explain)
+
+
+class ImpatientConsumer(aiokafka.AIOKafkaConsumer):
+    def __init__(self, **options):
+        super().__init__(**options | {"max_poll_interval_ms": int(os.environ["KORTOM_MAX_POLL_MS"])})
 
 
 if __name__ == "__main__":
-    pipeline.parse.parse_document = parse_document
+    Processor._summarise = summarise
+    if "KORTOM_MAX_POLL_MS" in os.environ:
+        aiokafka.AIOKafkaConsumer = ImpatientConsumer
     main()

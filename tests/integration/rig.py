@@ -178,12 +178,12 @@ class Rig(ExitStack):
             command, env=environment, capture_output=True, text=True, timeout=PATIENCE_SECONDS
         )
 
-    def read(self):
+    def read(self, seconds=0.02):
         """Take in the outputs that have arrived, and give those."""
         roles = {topic: role for role, topic in self.topics.items()}
         new = [
             Output(roles[m.topic()], m.key(), m.value(), dict(m.headers() or ()), m.timestamp()[1])
-            for m in self._open_reader().consume(10_000, 0.02)
+            for m in self._open_reader().consume(10_000, seconds)
             if not m.error()
         ]
         self.arrivals += new
@@ -288,9 +288,10 @@ class Worker:
     def partitions(self):
         return {int(sample.labels["partition"]) for sample in self.samples("kortom_consumer_lag")}
 
-    def peak_megabytes(self):
+    def megabytes(self, peak=False):
+        """Resident memory. Linux only."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1000
+        return int(status.split("VmHWM:" if peak else "VmRSS:")[1].split()[0]) * 1024 / 1e6
 
     def wait_for(self, condition, what):
         def holds():
