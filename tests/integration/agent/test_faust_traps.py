@@ -27,7 +27,7 @@ def start(rig):
     return start_stock_faust
 
 
-@pytest.mark.parametrize("agent", ["each", "take"])
+@pytest.mark.parametrize("agent", ["each", "take", "crashing"])
 def test_an_exception_acknowledges_the_article(rig, start, agent):
     rig.create_topics(partitions=1)
     rig.send(article())
@@ -36,6 +36,21 @@ def test_an_exception_acknowledges_the_article(rig, start, agent):
     rig.wait_until_committed()
     rig.read_to_the_end()
     assert lost not in rig.outputs
+
+
+@pytest.mark.parametrize(("agent", "key"), [("noack", b"raise"), ("noack", b"skip"), ("concurrent", b"hang")])
+def test_a_commit_steps_over_an_article_that_was_not_acknowledged(rig, start, agent, key):
+    rig.create_topics(partitions=1)
+    worker = start(agent)
+    unfinished = rig.send(article(), key=key)
+
+    def is_stepped_over():
+        rig.send(article())
+        return rig.uncommitted()[0] < len(rig.sent)
+
+    worker.wait_for(is_stepped_over, "it committed")
+    rig.read_to_the_end()
+    assert unfinished not in rig.outputs
 
 
 @pytest.mark.parametrize("refusal", [{"max.message.bytes": "500"}, {"cleanup.policy": "compact"}])
@@ -147,7 +162,8 @@ def test_in_an_outage_it_says_ok_and_sigterm_hangs(rig, start, kafka):
             worker.process.wait(10)
 
 
-def test_its_defaults_are_open():
-    assert faust.App("any").conf.web_bind == "0.0.0.0"
+def test_its_defaults_are_open_and_its_buffer_counts_messages():
+    defaults = faust.App("any").conf
+    assert (defaults.web_bind, defaults.stream_buffer_maxsize) == ("0.0.0.0", 4096)
     credentials = faust.SASLCredentials(username="kortom", password="any")
     assert credentials_to_aiokafka_auth(credentials)["security_protocol"] == "SASL_PLAINTEXT"

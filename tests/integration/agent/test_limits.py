@@ -7,6 +7,8 @@ import pytest
 
 from tests.integration.rig import ARTICLES, FAULTY, article
 
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+
 
 def test_past_a_limit_a_message_is_invalid_and_the_limit_is_named(rig):
     rig.create_topics()
@@ -14,6 +16,7 @@ def test_past_a_limit_a_message_is_invalid_and_the_limit_is_named(rig):
         "KORTOM_MAX_MESSAGE_BYTES": rig.send(article(metadata={"notes": "n" * 1_000_000})),
         "KORTOM_MAX_TEXT_CHARACTERS": rig.send(article(text="Een zin. " * 23_000)),
         "KORTOM_MAX_NESTING": rig.send(b'{"text": "Een zin.", "metadata": ' + b"[" * 200 + b"]" * 200 + b"}"),
+        "KORTOM_MAX_TAG_NESTING": rig.send(article(text="<div>" * 30_000)),
     }
     everything = "\n\n".join(sample["text"] for sample in ARTICLES[:5])
     transcript = rig.send(article(text=(everything * 100)[:199_000]))
@@ -26,7 +29,47 @@ def test_past_a_limit_a_message_is_invalid_and_the_limit_is_named(rig):
     assert rig.only_output(transcript).result["summary"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+def test_each_limit_is_a_setting(rig):
+    rig.create_topics()
+    limits = {"message_bytes": 20_000, "text_characters": 10_000, "nesting": 3, "tag_nesting": 5}
+    places = {
+        "message_bytes": rig.send(article(metadata={"notes": "n" * 20_000})),
+        "text_characters": rig.send(article(text="Een zin. " * 1200)),
+        "nesting": rig.send(article(metadata={"notes": [[[[1]]]]})),
+        "tag_nesting": rig.send(article(text="<div>" * 10 + "Een zin.")),
+    }
+    ordinary = rig.send(article())
+
+    settings = {f"max_{name}": limit for name, limit in limits.items()}
+    rig.start_worker(**settings, max_ranked_sentences=1, method="textrank", ratio=1)
+    rig.account_for_all()
+
+    for name, place in places.items():
+        assert f"KORTOM_MAX_{name.upper()}" in rig.only_output(place).cause
+    assert len(rig.only_output(ordinary).result["sentences"]) == 1
+
+
+@needs_proc
+def test_the_worst_texts_below_the_limits_get_a_result_within_300_megabytes(rig):
+    rig.create_topics(partitions=1)
+    worker = rig.start_worker().wait_until_ready()
+    before = worker.megabytes(peak=True)
+    texts = [
+        "a" * 200_000,
+        "Ja. " * 40_000,
+        "".join(f"Nu {number}. " for number in range(19_000)),
+        "." * 200_000,
+        "<b>" * 490 + "<p>Ja.</i>" * 19_000,
+    ]
+
+    rig.send_all(article(text=text) for text in texts)
+    rig.account_for_all()
+
+    assert [output.cause for output in rig.arrivals if output.role == "invalid"] == []
+    assert worker.megabytes(peak=True) - before < 300
+
+
+@needs_proc
 @pytest.mark.parametrize(
     ("count", "padding", "codec"), [(75_000, 2_000, "none"), (320, 900_000, "none"), (320, 900_000, "zstd")]
 )
@@ -37,7 +80,7 @@ def test_a_backlog_of_300_megabytes_does_not_grow_memory(rig, count, padding, co
     rig.account_for_all()
     rig.send(article(title="hold"))
     worker.wait_until_held()
-    before = worker.peak_megabytes()
+    before = worker.megabytes(peak=True)
 
     value = json.dumps(ARTICLES[0] | {"unused": "n" * padding}).encode()
     producer = rig.new_producer(compression_type=codec)
@@ -47,5 +90,5 @@ def test_a_backlog_of_300_megabytes_does_not_grow_memory(rig, count, padding, co
     worker.release()
     worker.wait_for(lambda: worker.metric("kortom_articles_total") > 400, "it worked on the backlog")
 
-    assert worker.peak_megabytes() - before < 100
+    assert worker.megabytes(peak=True) - before < 100
     rig.admin.delete_topics([rig.topics["input"]])[rig.topics["input"]].result()

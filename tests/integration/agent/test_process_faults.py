@@ -1,6 +1,7 @@
 """Workers that are killed, stopped, stuck or joined by others."""
 
 import signal
+import time
 
 from tests.integration.rig import FAULTY, article, wait_until
 
@@ -88,13 +89,17 @@ def test_a_second_worker_joins_and_leaves_in_mid_stream(rig):
 
 def test_a_spare_worker_stays_in_the_group_and_takes_over(rig):
     rig.create_topics(partitions=1)
-    workers = [rig.start_worker(session_timeout=SESSION).wait_until_ready() for _ in range(2)]
+    settings = {"session_timeout": SESSION, "max_poll_ms": 1000 * SESSION}
+    workers = [rig.start_worker(FAULTY, **settings) for _ in range(2)]
+    wait_until(lambda: all("Joined" in worker.log for worker in workers), "both to join")
     wait_until(lambda: sum(bool(worker.partitions()) for worker in workers) == 1, "one worker to be active")
     rig.send_articles(50, partitions=1)
     rig.account_for_all()
     [active] = [worker for worker in workers if worker.metric("kortom_articles_total")]
     [spare] = [worker for worker in workers if worker is not active]
+    time.sleep(2 * SESSION)  # Past the poll interval, after which Faust's own consumer would have left.
     spare.wait_until_ready()
+    assert len(rig.members()) == 2
 
     rig.send_articles(200, partitions=1)
     active.kill()
