@@ -65,16 +65,16 @@ class PipelineSettings(ArticleSettings):
     """How articles are read, summarised and judged."""
 
     method: Literal["auto", "textrank", "lead"] = Field("auto", description="How sentences are chosen.")
-    ratio: float = Field(0.15, gt=0, le=1, description="Share of the sentences that textrank and lead keep.")
+    ratio: float = Field(0.15, gt=0, le=1, description="Share of the sentences that a summary aims for.")
     threshold: float | None = Field(
         None, ge=0, le=1, description="Lowest score that is accepted; by default the model's own."
     )
     model: Path | None = Field(
         None, description="A folder from `kortom train`; by default the bundled model."
     )
-    min_sentences: int = Field(2, ge=1, description="Fewest sentences in an auto summary.")
-    max_sentences: int = Field(4, ge=1, description="Most sentences in an auto summary.")
-    max_characters: int = Field(700, ge=1, description="Most characters in an auto summary.")
+    min_sentences: int = Field(2, ge=1, description="Fewest sentences in an auto or lead summary.")
+    max_sentences: int = Field(4, ge=1, description="Most sentences in an auto or lead summary.")
+    max_characters: int = Field(700, ge=1, description="Most characters in an auto or lead summary.")
     max_tag_nesting: int = Field(500, ge=1, description="An article whose HTML is nested deeper is invalid.")
     max_ranked_sentences: int = Field(500, ge=1, description="Only this many first sentences are ranked.")
 
