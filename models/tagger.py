@@ -22,6 +22,8 @@ UNKNOWN = "<unknown>"
 DEPTH = 2
 LONGEST_WORD = 48
 CACHED_WORDS = 60_000
+# Words encoded at a time: so few that the layers work within the processor's cache.
+CHUNK = 384
 
 _PLAIN_MARKS = {
     **dict.fromkeys('"“”„‟«»″〝〞＂', '"'),
@@ -81,12 +83,17 @@ class Tagger:
             spans.append(slice(start, start + len(sentence)))
             words += [word[:LONGEST_WORD] for word in sentence]
             words += gap
-        state = self._embed(words)
-        for level in range(DEPTH):
-            window = np.hstack((state[:-2], state[1:-1], state[2:]))
-            state = state[1:-1] + self._maxout(f"encode{level}", window)
-        tags = (state @ self._arrays["output_weights"] + self._arrays["output_bias"]).argmax(axis=1)
+        vectors = self._embed(words)
+        starts = range(0, len(words) - 2 * DEPTH, CHUNK)
+        tags = np.concatenate([self._encode(vectors[start : start + CHUNK + 2 * DEPTH]) for start in starts])
         return [tags[span] for span in spans]
+
+    def _encode(self, state: Floats) -> NDArray[np.intp]:
+        """The tags of all but the `DEPTH` words at either end."""
+        for level in range(DEPTH):
+            window = np.concatenate((state[:-2], state[1:-1], state[2:]), axis=1)
+            state = state[1:-1] + self._maxout(f"encode{level}", window)
+        return np.asarray((state @ self._arrays["output_weights"] + self._arrays["output_bias"]).argmax(axis=1))
 
     def _embed(self, words: Sequence[str | None]) -> Floats:
         if len(self._vectors) > CACHED_WORDS:
