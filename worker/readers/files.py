@@ -114,7 +114,7 @@ def _read_stream(stream: "io.BufferedReader[Any]", suffix: str, settings: Articl
     if reader is read_json:
         if encoding == "cp1252":
             encoding = "utf-8"  # JSON is Unicode, so a stray byte is the fault of its own row.
-    elif "\0" in head[:100] or head.startswith(_OTHER_FORMATS):
+    elif "\0" in head[:12] or head.startswith(_OTHER_FORMATS):
         return [Row(1, InvalidArticle(_NOT_TEXT))]
     elif not head.strip():
         return [Row(1, InvalidArticle("no text: the file is empty"))]

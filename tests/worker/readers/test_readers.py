@@ -125,6 +125,7 @@ def test_a_file_without_articles_gives_the_reason(read, name, content, cause):
         ("a.csv", "tekst\n’s Avonds.".encode("cp1252"), None, "’s Avonds."),
         ("a.txt", unicodedata.normalize("NFD", "België\n\nEén."), "België", "Eén."),
         ("a.html", feed(item("Ja.")), None, "Ja."),
+        ("a.csv", "tekst;opmerking\nJa.;vast\0\0", None, "Ja."),
         ("a.md", "# Brug dicht\n\nJa.", "Brug dicht", "Ja."),
         ("a.html", "<p>Een.</p><p>Twee.</p>", None, "<p>Een.</p><p>Twee.</p>"),
         (
