@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import functools
 import heapq
+import shlex
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -14,12 +15,18 @@ from worker.cli.options import failing_on, files_argument, settings_options
 from worker.settings import KafkaSettings, PipelineSettings
 
 if TYPE_CHECKING:
-    from worker.review.cases import Case
+    from worker.cli.batches import Rows
+    from worker.review.cases import Case, Submission
     from worker.review.store import VoteStore
+
+DEFAULT_DB = "votes.sqlite"
 
 
 @click.command()
 @files_argument(required=False)
+@click.option(
+    "--resummarize", is_flag=True, help="Ignore a row's `summary`, such as a feed's teaser, and write one."
+)
 @click.option(
     "--sample",
     type=click.IntRange(min=1),
@@ -38,7 +45,7 @@ if TYPE_CHECKING:
 @click.option(
     "--db",
     type=click.Path(dir_okay=False, path_type=Path),
-    default="votes.sqlite",
+    default=DEFAULT_DB,
     show_default=True,
     help="Where summaries and votes are kept.",
 )
@@ -55,6 +62,7 @@ if TYPE_CHECKING:
 @settings_options(pipeline=PipelineSettings, kafka=KafkaSettings)
 def command(
     files: tuple[Path, ...],
+    resummarize: bool,
     sample: int | None,
     most: int,
     db: Path,
@@ -88,12 +96,25 @@ def command(
             return
         if files:
             process = functools.partial(judge, load_processor(pipeline))
-            _load(store, in_batches(read_as(submission_from, files, pipeline), process), most)
+            rows = read_as(functools.partial(submission_from, resummarize=resummarize), files, pipeline)
+            _load(store, in_batches(_noting_given_summaries(rows), process), most)
         if sample:
             from worker.review.sample import sample_cases
 
             _load(store, sample_cases(kafka, pipeline, sample), most)
-        _serve(store, host, port)
+        _serve(store, db, host, port)
+
+
+def _noting_given_summaries(rows: Rows[Submission]) -> Rows[Submission]:
+    """Many feeds call their teaser `summary`, and nobody should vote on those unawares."""
+    from worker.cli.output import stderr
+
+    given = 0
+    for place, row in rows:
+        given += not isinstance(row, Exception) and row[1] is not None
+        yield place, row
+    if given:
+        stderr.print(f"Rows reviewed with their own `summary`: {given}. --resummarize writes new ones.")
 
 
 def _load(store: VoteStore, outcomes: Iterable[tuple[str, Case | Exception | None]], most: int) -> None:
@@ -107,17 +128,17 @@ def _load(store: VoteStore, outcomes: Iterable[tuple[str, Case | Exception | Non
                 yield outcome
 
     added = store.add_cases(heapq.nsmallest(most, cases(), key=lambda case: case.certainty))
-    stderr.print(f"Added {added} summaries.")
+    stderr.print(f"Added {_summaries(added)}.")
 
 
-def _serve(store: VoteStore, host: str, port: int) -> None:
+def _serve(store: VoteStore, db: Path, host: str, port: int) -> None:
     from worker.review.server import serve
 
     def announce(url: str) -> None:
-        click.echo(f"Review {store.count_cases()} summaries at {url}", err=True)
-        click.echo(
-            "Ctrl-C stops; votes are kept. `kortom review --export labels.jsonl` writes them.", err=True
-        )
+        click.echo(f"Review {_summaries(store.count_cases())} at {url}", err=True)
+        which = "" if db == Path(DEFAULT_DB) else f" --db {shlex.quote(str(db))}"
+        export = f"kortom review{which} --export labels.jsonl"
+        click.echo(f"Ctrl-C stops; votes are kept. `{export}` writes them.", err=True)
 
     if not store.count_cases():
         raise click.ClickException("there is no summary to review")
@@ -138,6 +159,9 @@ def _export(store: VoteStore, path: Path) -> None:
     with failing_on(OSError), click.open_file(path, "wb", atomic=True) as file:
         for tally in decided:
             file.write(orjson.dumps(tally.as_labelled(), option=orjson.OPT_APPEND_NEWLINE))
-    click.echo(
-        f"Exported {len(decided)} summaries; {len(tallies) - len(decided)} open ties left out.", err=True
-    )
+    ties = len(tallies) - len(decided)
+    click.echo(f"Exported {_summaries(len(decided))}; left out {ties} open, with tied votes.", err=True)
+
+
+def _summaries(count: int) -> str:
+    return f"{count} {'summary' if count == 1 else 'summaries'}"

@@ -65,17 +65,19 @@ class Case:
         # The text has passed the limit on nesting that was set when it was judged.
         document = clean_document(self.text, self.title, max_tag_nesting=len(self.text))
         chosen = {sentence.index for sentence in align(document, self.summary).sentences}
-        return [
+        paragraphs = [
             [(sentence.text, sentence.index in chosen) for sentence in sentences]
             for _, sentences in itertools.groupby(document.sentences, lambda sentence: sentence.paragraph)
         ]
+        # The page shows the title already.
+        return [paragraph for paragraph in paragraphs if paragraph != [(self.title, False)]]
 
 
-def submission_from(row: Fields, settings: ArticleSettings) -> Submission:
+def submission_from(row: Fields, settings: ArticleSettings, *, resummarize: bool = False) -> Submission:
     """Reads an article, a row with a `summary`, or a result of `summarize --explain`."""
     if "status" in row and "sentences" in row:
         row = _with_text(row)
-    if "summary" not in by_plain_name(row):
+    if resummarize or "summary" not in by_plain_name(row):
         return article_from(row, settings), None
     article, labelled = labelled_from(row, settings)
     return article, labelled.summary

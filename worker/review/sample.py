@@ -46,9 +46,8 @@ def sample_cases(
 def _origin(message: ConsumerRecord) -> tuple[TopicPartition, int]:
     headers: Mapping[str, bytes] = dict(message.headers)
     try:
-        return TopicPartition(headers[INPUT_TOPIC].decode(), int(headers[INPUT_PARTITION])), int(
-            headers[INPUT_OFFSET]
-        )
+        partition = TopicPartition(headers[INPUT_TOPIC].decode(), int(headers[INPUT_PARTITION]))
+        return partition, int(headers[INPUT_OFFSET])
     except (KeyError, ValueError):
         raise NoResult("no headers that say where its article is") from None
 

@@ -165,6 +165,14 @@ def test_given_summaries_and_explained_results_are_cases_and_a_bad_row_stops_non
     assert marked == {json.loads(explained)["summary"], given["summary"]}
 
 
+def test_resummarize_passes_over_a_feeds_teaser(start_review, tmp_path):
+    row = json.loads(SAMPLES.read_bytes().splitlines()[1]) | {"summary": "Lees alles over de brand."}
+    (tmp_path / "row.json").write_text(json.dumps(row), encoding="utf-8")
+    page = Reviewer(start_review("row.json", "--resummarize")[1]).open()
+    assert page.xpath("//mark")
+    assert row["summary"] not in page.text_content()
+
+
 def test_the_export_leaves_ties_out_and_names_no_reviewer(store, tmp_path):
     for reviewer, faults in [("x", ["coherence"]), ("y", [])]:
         store.vote(reviewer, UNSURE.key, faults)
