@@ -4,6 +4,7 @@
 """
 
 import argparse
+import fcntl
 import random
 import re
 import shutil
@@ -160,10 +161,12 @@ class LocalKafka:
 
 
 def _class_path() -> str:
-    if not CLASS_PATH_FILE.exists() or CLASS_PATH_FILE.stat().st_mtime < POM.stat().st_mtime:
-        goal = ["dependency:build-classpath", f"-Dmdep.outputFile={CLASS_PATH_FILE.resolve()}"]
-        _run(["mvn", "--batch-mode", "--quiet", "--file", str(POM), "-Dmdep.regenerateFile=true", *goal])
-    return CLASS_PATH_FILE.read_text()
+    with POM.open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Tests that run side by side must not both start Maven.
+        if not CLASS_PATH_FILE.exists() or CLASS_PATH_FILE.stat().st_mtime < POM.stat().st_mtime:
+            goal = ["dependency:build-classpath", f"-Dmdep.outputFile={CLASS_PATH_FILE.resolve()}"]
+            _run(["mvn", "--batch-mode", "--quiet", "--file", str(POM), "-Dmdep.regenerateFile=true", *goal])
+        return CLASS_PATH_FILE.read_text()
 
 
 def _run(command: list[str], standard_input: bytes = b"") -> None:
