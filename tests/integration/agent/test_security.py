@@ -14,6 +14,7 @@ from confluent_kafka.admin import (
 )
 
 from tests.integration.rig import article
+from worker.samples import SAMPLES
 
 PASSWORD = "wachtwoord-7f3a"
 KEY_PASSWORD = "sleutelwoord-91bc"
@@ -88,6 +89,18 @@ def connect(secured, secrets, new_rig):
         return rig
 
     return build
+
+
+def allow(rig, operation, *names, kind=ResourceType.TOPIC):
+    """From its first rule on, a topic or group allows nothing else."""
+    rules = [
+        AclBinding(
+            kind, name, ResourcePatternType.LITERAL, "User:kortom", "*", operation, AclPermissionType.ALLOW
+        )
+        for name in names
+    ]
+    for creation in rig.admin.create_acls(rules).values():
+        creation.result()
 
 
 def assert_no_secret_in(*texts):
@@ -170,12 +183,30 @@ def test_a_command_with_a_wrong_password_says_so_without_showing_it(connect):
     assert_no_secret_in(done.stdout, done.stderr)
 
 
+def test_the_permissions_in_the_manual_are_enough(connect):
+    rig = connect("SASL", SASL | FROM_FILE)
+    rig.create_topics(partitions=1)
+    articles, *outputs = rig.topics.values()
+    allow(rig, AclOperation.READ, articles)
+    allow(rig, AclOperation.WRITE, *outputs)
+    allow(rig, AclOperation.READ, rig.group, f"kortom-replay-{articles}", kind=ResourceType.GROUP)
+    rig.send_all([article(), b"no article"])
+    worker = rig.start_worker()
+    rig.account_for_all()
+    rig.wait_until_committed()
+    worker.wait_for(worker.partitions, "it measured its lag")
+
+    allow(rig, AclOperation.WRITE, articles)
+    allow(rig, AclOperation.READ, *outputs)
+    assert rig.kortom("replay").returncode == 0
+    assert rig.kortom("publish", SAMPLES).returncode == 0
+    assert rig.kortom("consume", "--from-beginning", "--max", 1).returncode == 0
+
+
 def test_a_send_that_is_not_authorised_stops_the_worker_before_it_commits(connect):
     rig = connect("SASL", SASL | FROM_FILE)
     rig.create_topics(partitions=1)
-    topic = ResourceType.TOPIC, rig.topics["invalid"], ResourcePatternType.LITERAL
-    read_only = AclBinding(*topic, "User:kortom", "*", AclOperation.READ, AclPermissionType.ALLOW)
-    rig.admin.create_acls([read_only])[read_only].result()
+    allow(rig, AclOperation.READ, rig.topics["invalid"])
     worker = rig.start_worker().wait_until_ready()
     rig.send(b"no article")
 
