@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo install test lint kafka dashboard constraints clean
+.PHONY: help demo install test lint kafka bench model tagger dashboard constraints clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' Makefile
@@ -25,6 +25,19 @@ lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
 
 kafka: ## Run Apache Kafka on 127.0.0.1:9092; needs Java 17 and Maven
 	@$(PYTHON) deploy/kafka/broker.py $(ARGS)
+
+bench: $(VENV)/.installed-dev ## Measure speed on the articles in FILE; the Kafka part needs Java 17 and Maven
+	@test -n "$(FILE)" || { echo "Name your articles: make bench FILE=articles.jsonl" >&2; exit 2; }
+	$(BIN)/python -m tests.benchmarks.offline "$(FILE)"
+	$(BIN)/python -m tests.benchmarks.scaling "$(FILE)"
+	$(BIN)/python -m tests.benchmarks.worker "$(FILE)"
+
+model: $(VENV)/.installed-dev ## Rebuild the bundled model from the folder CORPUS and labels/
+	$(BIN)/python -m labels.rebuild $(CORPUS) $(ARGS)
+
+tagger: $(VENV)/.installed-dev ## Rebuild the bundled tagger from CORPUS; then run make model
+	$(BIN)/python -m models.training.tagger $(CORPUS)/articles.jsonl.gz $(ARGS) \
+		--gold $(CORPUS)/ud/*-dev.conllu.gz --test $(CORPUS)/ud/nl_alpino-ud-test.conllu.gz
 
 dashboard: $(VENV)/.installed-dev ## Rebuild the Grafana dashboard's JSON
 	$(BIN)/python deploy/grafana/dashboard.py
@@ -48,5 +61,5 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/pip
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Kortom with its training and test tools into $(VENV); torch takes a few minutes..." >&2
-	@$(INSTALL) --editable '.[dev,tagger,train]' >&2
+	@$(INSTALL) --editable '.[bench,dev,tagger,train]' >&2
 	@touch $@ $(VENV)/.installed

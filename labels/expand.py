@@ -1,6 +1,6 @@
 """Joins stored labels with the corpus, and prints them in the labelled format.
 
-python labels/expand.py ARTICLES LABELS... > labelled.jsonl
+python -m labels.expand CORPUS LABELS... > labelled.jsonl
 """
 
 import gzip
@@ -14,12 +14,17 @@ from pipeline.paragraphs import split_paragraphs
 from pipeline.parse import MAX_TAG_NESTING
 
 FORMAT_VERSION = 1
+HERE = Path(__file__).parent
 Row = dict[str, Any]
 
 
 def read_rows(path: Path) -> Iterator[Row]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         yield from map(json.loads, lines)
+
+
+def read_articles(corpus: Path) -> dict[str, Row]:
+    return {article["id"]: article for article in read_rows(corpus / "articles.jsonl.gz")}
 
 
 def sentence_at(text: str, start: int, end: int) -> str:
@@ -32,15 +37,16 @@ def expand(label: Row, articles: Mapping[str, Row]) -> Row:
         raise ValueError(f"label format {label['schema']} is not {FORMAT_VERSION}")
     article = articles[label["id"]]
     return {
-        **{field: article.get(field) for field in ("id", "source", "title", "text")},
+        **{field: article.get(field) for field in ("id", "source", "title")},
+        "text": article["text"][: label.get("until")],
         "summary": [sentence_at(article["text"], start, end) for start, end in label["offsets"]],
         "methods": label["methods"],
         "votes": label["votes"],
     }
 
 
-def main(articles_path: Path, *label_paths: Path) -> None:
-    articles = {article["id"]: article for article in read_rows(articles_path)}
+def main(corpus: Path, *label_paths: Path) -> None:
+    articles = read_articles(corpus)
     for path in label_paths:
         for label in read_rows(path):
             print(json.dumps(expand(label, articles)))

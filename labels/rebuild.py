@@ -13,14 +13,14 @@ from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
-from labels.expand import Row, expand, read_rows
+from labels.expand import HERE, Row, expand, read_articles, read_rows
 from models.store import BUNDLED, load_model, save_model
 from models.training.background import fit_background
 from pipeline.parse import clean_document
 
-HERE = Path(__file__).parent
-# Of the labels, most of which are hard cases. On an ordinary feed the same threshold is more precise.
-PRECISION = 0.92
+# Chosen in cross-validation on what `auto` picks. `kortom train` would set it for the labels as a whole,
+# most of which are hard cases.
+THRESHOLD = 0.87
 # Not every feed has titles, so one article in this many is also shown without its own.
 UNTITLED_EVERY = 12
 
@@ -42,7 +42,7 @@ def main() -> None:
     parser.add_argument("--without-source", default="", help="leave this outlet out of all training")
     arguments = parser.parse_args()
 
-    articles = {article["id"]: article for article in read_rows(arguments.corpus / "articles.jsonl.gz")}
+    articles = read_articles(arguments.corpus)
     unseen = {label["id"] for label in read_rows(HERE / "test.jsonl.gz")}
     unseen.update(key for key, article in articles.items() if article["source"] == arguments.without_source)
     documents = [
@@ -51,11 +51,22 @@ def main() -> None:
     rows = [row for row in training_rows(arguments.corpus, articles) if row["id"] not in unseen]
 
     with tempfile.TemporaryDirectory() as scratch:
-        start, labelled = Path(scratch, "start"), Path(scratch, "labelled.jsonl")
+        start, trained, labelled = (Path(scratch, name) for name in ("start", "trained", "labelled.jsonl"))
         save_model(replace(load_model(), background=fit_background(documents)), start)
         labelled.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        train = [sys.executable, "-m", "worker", "train", labelled, "--from-scratch", "--model", start]
-        subprocess.run([*train, "--precision", str(PRECISION), "--out", arguments.out], check=True)
+        train: list[str | Path] = [
+            sys.executable,
+            "-m",
+            "worker",
+            "train",
+            labelled,
+            "--from-scratch",
+            "--model",
+            start,
+        ]
+        subprocess.run([*train, "--out", trained], check=True)
+        model = save_model(replace(load_model(trained), threshold=THRESHOLD), arguments.out)
+    print(f"Saved model {model.version}, with threshold {THRESHOLD}, in {arguments.out}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What unlabelled news teaches: how common a term is, and which sentences can open an article."""
 
+import sys
 import zlib
 from collections.abc import Mapping
 from itertools import pairwise, repeat
@@ -43,7 +44,9 @@ class _Rarity(dict[str, float]):
 class Background:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._arrays = dict(arrays)
-        self.idf = _Rarity(zip(arrays["terms"].tolist(), arrays["idf"].tolist(), strict=True))
+        self.idf = _Rarity(
+            zip(map(sys.intern, arrays["terms"].tolist()), arrays["idf"].tolist(), strict=True)
+        )
         cues = arrays["cues"].tolist()
         self._weights = [dict(zip(cues, weights, strict=True)) for weights in arrays["weights"].tolist()]
         self._bias: list[float] = arrays["bias"].tolist()

@@ -11,11 +11,11 @@ from pipeline.document import Summary
 
 DECIMALS = 4
 # No other candidate is tried when the preferred one scores this well.
-CLEARLY_GOOD = 0.9
+CLEARLY_GOOD = 0.87
 # The gate favours short, safe summaries, so another candidate must beat the preferred one by a margin
 # that grows with the words it leaves unsaid.
 SWITCH_MARGIN = 0.02
-SHORTNESS_COST = 0.15
+SHORTNESS_COST = 0.1
 
 
 @dataclass(frozen=True, slots=True)

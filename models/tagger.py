@@ -93,7 +93,9 @@ class Tagger:
         for level in range(DEPTH):
             window = np.concatenate((state[:-2], state[1:-1], state[2:]), axis=1)
             state = state[1:-1] + self._maxout(f"encode{level}", window)
-        return np.asarray((state @ self._arrays["output_weights"] + self._arrays["output_bias"]).argmax(axis=1))
+        return np.asarray(
+            (state @ self._arrays["output_weights"] + self._arrays["output_bias"]).argmax(axis=1)
+        )
 
     def _embed(self, words: Sequence[str | None]) -> Floats:
         if len(self._vectors) > CACHED_WORDS:

@@ -12,7 +12,7 @@ Method = Literal["auto", "textrank", "lead"]
 Passage = tuple[Sentence, ...]
 
 FULL_WORDS = 48
-NEWS_PASSAGES = 3
+NEWS_PASSAGES = 2
 NEWS_WINDOW = 16
 
 _LEANING_OPENERS = CONNECTIVES | DEMONSTRATIVES | THIRD_PERSON
@@ -77,14 +77,8 @@ class _Proposer:
             return
         yield self._full(units)
         yield from self._runs(units)
-        starts = self._news_starts()
-        for start in starts:
+        for start in self._news_starts():
             yield self._full(units[start:])
-        for start in starts[:2]:
-            if start > 1:
-                yield self._full([units[0], *units[start:]])
-        plain = [unit for unit in units[:NEWS_WINDOW] if len(unit) == 1 and "?" not in unit[0].text]
-        yield self._full(plain)
         yield self._central_with_support()
 
     def _fits(self, passage: Passage) -> bool:

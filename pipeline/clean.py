@@ -13,13 +13,17 @@ HEADING = "heading"
 LONGEST_CAPTION = 320
 LONGEST_HEADING = 14
 LONGEST_ASKING_HEADING = 5
+LONGEST_KICKER = 3
 LONGEST_NOTICE = 12
+LONGEST_WALL_ENDING = 260
+MOST_NUMBERS = 9
 
 _COMPLETE = re.compile(r"[.!?…][\"'”’»)\] ]*$")
 _CUT_OFF = ("…", "...", "…]", "...]", "…)", "...)")
 _LOOSE_STARTS = (".", "…", ", ", ";")
 _TIMESTAMP = re.compile(r"\b\d\d?:\d\d\b|\b\d\d?[ -]\w{1,9}[ -]20\d\d\b")
 _THIS_SITE = re.compile(r"\b(?:deze|opgevraagde|gezochte) (?:pagina|website|site|inhoud)", re.IGNORECASE)
+_NUMBER = re.compile(r" \d")
 _NAME = re.compile(r" [A-Z][a-z]")
 _ENGLISH = word_set(
     "the and to you this that with for are have will it my our be not from has at they i your"
@@ -67,8 +71,12 @@ def _faulty_form(text: str, words: Words, alone: bool) -> str | None:
         return "unfinished sentence"
     if alone and text[-1] == "?" and len(words) <= LONGEST_ASKING_HEADING:
         return HEADING
+    if len(words) <= LONGEST_KICKER and text.isupper() and text[0].isalpha():
+        return HEADING
     if not any(map(str.isalpha, words)):
         return "no words"
+    if words[-1].isdigit() and len(_NUMBER.findall(text)) > max(text.count(" ") / 2, MOST_NUMBERS):
+        return "run of numbers"
     if "\ufffd" in text or "{" in text or "â€" in text:
         return "garbled characters"
     if _DUTCH.isdisjoint(words) and len(_ENGLISH.intersection(words)) > 1:
@@ -90,6 +98,10 @@ def _spread(
             if applies:
                 reasons[:] = [reason or whole for reason in reasons]
                 return
+    if noise.WALL in reasons:
+        start = reasons.index(noise.WALL) + 1
+        if sum(map(len, texts[start:])) <= LONGEST_WALL_ENDING and not any(quoted[start:]):
+            reasons[start:] = [reason or noise.WALL for reason in reasons[start:]]
     forward = [(position, position - 1) for position in range(1, len(texts))]
     for position, neighbour in forward + [(before, after) for after, before in reversed(forward)]:
         if reasons[position] or quoted[position]:

@@ -2,7 +2,7 @@
 
 import pycld2
 
-SAMPLE_CHARACTERS = 500
+SAMPLE_CHARACTERS = 320
 LEAST_DUTCH_PERCENT = 25
 
 
@@ -11,7 +11,8 @@ def is_dutch(text: str) -> bool:
     sample = text[:SAMPLE_CHARACTERS]
     if not sample.isprintable():
         sample = "".join(filter(str.isprintable, sample))
-    _, _, languages = pycld2.detect(sample, isPlainText=True)
+    # Without the hint, a sentence full of names now and then passes for Afrikaans.
+    _, _, languages = pycld2.detect(sample, isPlainText=True, hintLanguage="nl")
     if languages[0][1] in ("nl", "un"):
         return True
     # Foreign names and titles can outweigh the Dutch around them.

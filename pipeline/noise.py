@@ -75,6 +75,13 @@ RULES = (
         r"|\b(?:je|uw|jouw) (?:browser|toestemming)|\bonze artikelen",
     ),
     _rule(
+        WALL,
+        "artikel verhaal word probeer wachtwoord abonnee lid",
+        r"\brest van (?:dit|het) (?:artikel|verhaal) (?:is|lees|leest|lezen)\b|^dit is een [\w-]*[- ]?artikel"
+        r"|\bdit artikel\b.{0,60}\b(?:leden|lid|euro|gratis|betal\w+)\b|^word (?:\w+ ){0,3}(?:lid|abonnee)"
+        r"|^probeer\b.{0,50}\b(?:gratis|euro)|^wachtwoord vergeten|^(?:bent u|ben je) al (?:abonnee|lid)",
+    ),
+    _rule(
         PROMOTION,
         "nieuwsbrief nieuwsbrieven app whatsapp pushberichten inbox mailbox",
         rf"{_ORDER}|\b(?:onze|gratis) (?:[\w-]+ ){{0,2}}(?:nieuwsbrie|app\b|whatsapp)"
@@ -203,6 +210,8 @@ _ALL_CUES = frozenset().union(*(rule.cues for rule in RULES))
 
 TWEET_SIGNATURE = re.compile(r"[—–-] ?[^()]{0,60}\(@\w+\),? \w+ \w+,? \d{4}")
 _TAGS = re.compile(r"^[@#]\w|[@#]\w+ [@#]\w|#\w+\W*$")
+_SITE_COPYRIGHT = re.compile(r"© ?(?:\d{4} )?[\w-]{1,40}\.(?:nl|be|com)\b|[Aa]lle rechten")
+_PLACE_IN_PHOTO = re.compile(r"\((?:\w+ van )?(?:links|rechts|midden|[lr]\.?)\)")
 _LONGEST_CHECKED = 600
 
 
@@ -213,8 +222,11 @@ def noise_in(text: str, words: tuple[str, ...], quoted: bool) -> str | None:
             applies = not rule.cues.isdisjoint(words) and (not quoted or rule.reason == SOCIAL)
             if applies and rule.pattern.search(text[:_LONGEST_CHECKED].lstrip("([*>•-–▶\ufe0f➡👉 ")):
                 return rule.reason
-    if "©" in text:
+    if text[0] in "▲▼◀" or ("(" in text and not quoted and _PLACE_IN_PHOTO.search(text)):
         return CAPTION
+    if "©" in text:
+        # A site's own notice closes a story; a photographer's closes a caption.
+        return "copyright notice" if _SITE_COPYRIGHT.search(text) else CAPTION
     if ("@" in text or "#" in text) and (
         TWEET_SIGNATURE.search(text) or _TAGS.search(text[-_LONGEST_CHECKED:])
     ):

@@ -23,6 +23,7 @@ _INVISIBLE = re.compile(
 _UNUSUAL = re.compile(r"[^ -~\n\xa0äèéëïóöü‘’“”„–€]")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _ENDS_SENTENCE = re.compile(r"[.!?…:][\"'”’»)]*$")
+_LAST_WORD = re.compile(r"[\w-]{5,}\.(?: |$)")
 _NEVER_ENDS_LINE = word_set("de het een van en of naar volgens tussen dat die als omdat te maar")
 
 
@@ -54,7 +55,7 @@ def split_paragraphs(text: str, title: str, max_tag_nesting: int) -> list[Paragr
 
 
 def _unwrap(raw_lines: list[str]) -> list[str]:
-    lines = [" ".join(line.split()) for line in raw_lines]
+    lines = list(map(_collapse_spaces, raw_lines))
     width = _wrap_width(lines)
     paragraphs: list[list[str]] = []
     previous = ""
@@ -68,6 +69,11 @@ def _unwrap(raw_lines: list[str]) -> list[str]:
     return ["".join(pieces) for pieces in paragraphs]
 
 
+def _collapse_spaces(line: str) -> str:
+    # All white space but the plain one is unprintable, and most lines need no splitting.
+    return line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
+
+
 def _wrap_width(lines: list[str]) -> int | None:
     """The column at which the text was wrapped, if it was."""
     width = max(map(len, lines), default=0)
@@ -79,7 +85,8 @@ def _wrap_width(lines: list[str]) -> int | None:
         if following and _is_full(line, following, width) and not _ENDS_SENTENCE.search(line)
     ]
     sure = any(
-        _is_cut(line, following) or line.rpartition(" ")[2] in STOP_WORDS for line, following in broken
+        _is_cut(line, following) or line.rpartition(" ")[2] in STOP_WORDS or _LAST_WORD.match(following)
+        for line, following in broken
     )
     return width if sure else None
 

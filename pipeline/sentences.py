@@ -5,17 +5,20 @@ import re
 from pipeline.lexicon import NAME_PARTICLES, STOP_WORDS, word_set
 
 NEVER_LAST = word_set(
-    """mr dr drs ir ing prof ds dhr mevr mw mej mgr mrs ms st sint bc lic kapt lt kol gen sgt burg weth fa
+    """mr dr drs ir ing prof ds dhr mevr mw mej mgr mrs ms pr st sint bc lic kapt lt kol gen sgt burg weth fa
     gebr bijv bv vb vgl zgn zg resp incl excl evt ca ong vs afd adj plm dwz ipv ivm oa mbt tov nl red vnl
     gem alg int kon chr prot ned th ph joh jac corn wed zr br feat ft mt"""
 )
+ALSO_WORDS = word_set("Gen Kon Sint gen kon prof red")
 BEFORE_NUMBER = word_set(
-    "art artt blz nr nrs no pag p par hfst hst fig tab tel jrg vol max min afb bijl afl "
+    "fl hfl art artt blz nr nrs no pag p par hfst hst fig tab tel jrg vol max min afb bijl afl "
     "jan feb febr mrt apr jun jul aug sep sept okt nov dec ma di wo do vr za zo"
 )
 # These may end a sentence, but as often stand before a name.
 SOMETIMES_LAST = word_set("a.s jl j.l jr sr inc ltd corp co bros c.s")
-OFTEN_LAST = word_set("e.d e.a e.v v.chr n.chr a.u.b s.v.p z.s.m n.v.t p.p p.m a.m o.i.d m.i k.k v.v n.a.w")
+OFTEN_LAST = word_set(
+    "e.d e.a e.v e.v.a v.chr n.chr a.u.b s.v.p z.s.m n.v.t p.p p.m a.m o.i.d m.i k.k v.v n.a.w"
+)
 BEFORE_LETTER = word_set("vitamine groep poule plan hepatitis serie categorie klasse type label rijbewijs op")
 COMMON_OPENERS = STOP_WORDS | word_set(
     """justitie politie agenten gisteren vandaag morgen vorig vorige afgelopen volgend volgende maandag
@@ -29,7 +32,7 @@ _CANDIDATE = re.compile(rf"[.!?…][.!?…]*(?:(?!['’][st][ -])[{_CLOSERS}]){{
 # Most sentences end in a word that is longer than any abbreviation without inner periods.
 _PLAIN_STOP = re.compile(r"(?<=[a-z]{5})\. [A-Z]")
 _NEXT_WORDS = re.compile(rf" ?(?:[-–—•] )?[{_OPENERS}]{{0,3}} ?([€$#@]? ?\w{{1,40}})(\.?)(?: (\w))?")
-_LOWER_CASE_START = re.compile(rf" ?[{_OPENERS}]{{0,2}}['’‘][stnk][ -]| [a-z]{{1,2}}[A-Z]")
+_LOWER_CASE_START = re.compile(rf" ?[{_OPENERS}]{{0,2}}['’‘][stnk][ -]| [a-z]{{1,5}}[A-Z]")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,3}\.)+[^\W\d]{1,3}")
 _ADDRESS = re.compile(r"www\.|://|@")
 _LOOK_BACK = 60
@@ -63,6 +66,8 @@ def _ends_sentence(paragraph: str, start: int, mark: re.Match[str]) -> bool:
     stop, end = mark.span()
     if _PLAIN_STOP.match(paragraph, stop):
         return True
+    if paragraph.startswith(("©", " ©"), end):
+        return True
     following = _NEXT_WORDS.match(paragraph, end)
     if following is None or (paragraph[end] == "," and paragraph[end + 1] != ","):
         return False
@@ -95,7 +100,9 @@ def _lacks_space(word: str, mark: str, next_word: str) -> bool:
 
 def _period_ends(word: str, previous: str, following: re.Match[str]) -> bool:
     lower = word.lower()
-    if lower in NEVER_LAST and not (word.isupper() or word in ("Gen", "Kon", "kon", "gen", "red", "Sint")):
+    if word in ALSO_WORDS:
+        return word != "prof" or _is_common_opener(following)
+    if lower in NEVER_LAST and (not word.isupper() or following[1].isupper()):
         return False
     if lower in BEFORE_NUMBER and following[1][0].isdigit():
         return False

@@ -1,6 +1,7 @@
 """Words and terms. A term is the stem of a word that is no stop word."""
 
 import re
+import sys
 from collections.abc import Iterable
 
 import Stemmer
@@ -34,7 +35,8 @@ class _Stems(dict[str, str]):
             return word[:LONGEST_STEMMED]
         if len(self) >= CACHED_STEMS:
             self.clear()
-        stem = self[word] = "" if word in STOP_WORDS else str(_stemmer.stemWord(word))
+        # Interned, so that the tables of terms further on find it by identity.
+        stem = self[word] = "" if word in STOP_WORDS else sys.intern(_stemmer.stemWord(word))
         return stem
 
 

@@ -1,5 +1,6 @@
 """The paper's TF-IDF features."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +35,7 @@ class Vocabulary:
 
     @cached_property
     def _columns(self) -> dict[str, int]:
-        return {term: column for column, term in enumerate(self.terms.tolist())}
+        return {sys.intern(term): column for column, term in enumerate(self.terms.tolist())}
 
     def vectors(self, bags: Sequence[Bag]) -> csr_array:
         """A row of unit length for each bag, with logarithmic term frequency."""

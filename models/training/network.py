@@ -8,11 +8,11 @@ from torch import Tensor, nn
 from models.members import Floats, Inputs, Network
 from models.tagger import TAGS
 
-DENSE_WIDTH = 96
+DENSE_WIDTH = 160
 TAG_WIDTH = 8
 LSTM_WIDTH = 8
 JOINT_WIDTH = 48
-EPOCHS = 8
+EPOCHS = 5
 FEWEST_STEPS = 200
 BATCH = 128
 
@@ -59,7 +59,7 @@ def train_network(inputs: Inputs, targets: NDArray[np.float64], seed: int) -> To
     network = TorchNetwork(inputs.dense.shape[1], inputs.text.shape[1], targets.shape[1])
     shuffler = np.random.default_rng(seed)
     per_epoch = -(-len(targets) // BATCH)
-    epochs = max(EPOCHS, min(FEWEST_STEPS // per_epoch, 4 * EPOCHS))
+    epochs = max(EPOCHS, min(FEWEST_STEPS // per_epoch, 6 * EPOCHS))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=epochs * per_epoch)
     truth = torch.from_numpy(np.nan_to_num(targets)).float()

@@ -26,6 +26,11 @@ def kept(text, title=TITLE):
         ("Vijf vragen over de sluiting.", "pointer to other content"),
         ("Volg de raadsvergadering op de voet.", "pointer to other content"),
         ("We zetten de gevolgen op een rij.", "note from the editors"),
+        ("IN BEELD.", "heading"),
+        ("▲ Het diepe bad van De Plons.", "caption or credit"),
+        ("Zoë Brand (links) bij het bad.", "caption or credit"),
+        ("Word nu lid. Goede verhalen kosten geld.", "cookie, adblock or paywall text"),
+        ("Winnende loten: 4, 8, 15, 16, 23, 42, 57, 61, 78, 80 en 99.", "run of numbers"),
         (TITLE + ".", "repeats the headline"),
         ("Het zwembad in de zomer. © Piet Laan", "caption or credit"),
         ("Het zwembad in de zomer. Foto: Piet Laan", "caption or credit"),
@@ -62,6 +67,7 @@ def test_noise_is_dropped_with_its_reason(noise, reason):
         "De krant verloor vorig jaar duizend abonnees.",
         "Op een video van een omstander is het lek te zien.",
         '"Lees de vergunning maar, wij houden ons eraan", zegt de aannemer.',
+        "De setstanden waren 3-6 6-3 6-2 3-6 7-6 (5).",
         "Door de storm viel de stroom uit.",
         "Zwemmers willen op de hoogte blijven van de plannen.",
     ],
@@ -96,6 +102,7 @@ def test_a_page_about_the_site_has_no_content():
     ("text", "is_dutch"),
     [
         (" ".join(STORY), True),
+        ("Die swembad sluit in Mei. Die munisipaliteit sal nie vir die herstel betaal nie.", False),
         ("Das Schwimmbad schließt im Mai. Die Gemeinde zahlt drei Millionen Euro für die Arbeiten.", False),
         ("La piscine ferme en mai. La commune paie trois millions d'euros pour les travaux.", False),
         ("Бассейн закроется в мае. Город заплатит три миллиона евро за ремонт крыши.", False),
@@ -103,6 +110,10 @@ def test_a_page_about_the_site_has_no_content():
 )
 def test_language(text, is_dutch):
     assert parse_document(text).is_dutch is is_dutch
+
+
+def test_a_sites_copyright_takes_no_news_with_it():
+    assert kept(f"{STORY[0]} {STORY[1]}© kustkrant.nl") == STORY[:2]
 
 
 def test_sentences_past_the_limit_are_listed_but_not_ranked():

@@ -31,6 +31,8 @@ def test_cases(case):
         "Veel ouderen missen vitamine D. | Huisartsen slaan alarm.",
         "Hij deed wat hij kon. | Niemand klaagde.",
         "De temperatuur zakte naar min. | Strooiwagens reden uit.",
+        "Ze werd jong prof. | Twee jaar later stopte ze.",
+        "ST. ANNEN – De brug is dicht. | Dat duurt een week.",
         "Het is koud. | 't Kan nog kouder.",
         "De verkoop daalt. | iPhones zijn te duur. | 300 banen verdwijnen.",
         "„Waarom nu?” | Niemand weet het.",

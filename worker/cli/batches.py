@@ -14,7 +14,7 @@ from worker.processor import Processor
 from worker.results import Result
 from worker.settings import PipelineSettings
 
-BATCH_SIZE = 64
+BATCH_SIZE = 128
 
 T = TypeVar("T")
 Outcome = TypeVar("Outcome")

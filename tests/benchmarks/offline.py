@@ -1,0 +1,101 @@
+"""Articles per CPU second without Kafka: Kortom beside summa and sumy, one thread each.
+
+python -m tests.benchmarks.offline FILE [--longest CHARACTERS]
+"""
+
+import argparse
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from time import process_time
+
+from summa.summarizer import summarize as summa
+from sumy.nlp.stemmers import Stemmer
+from sumy.parsers.plaintext import PlaintextParser
+from sumy.summarizers.lex_rank import LexRankSummarizer
+from threadpoolctl import threadpool_limits
+
+from pipeline.lexicon import STOP_WORDS
+from pipeline.sentences import split_sentences
+from pipeline.terms import split_words
+from pipeline.textrank import summary_length
+from worker.cli.batches import BATCH_SIZE as BATCH
+from worker.messages import Article
+from worker.processor import Processor
+from worker.readers import read_articles
+from worker.settings import PipelineSettings
+
+RATIO = 0.15
+# The contenders take turns, so that a slow spell of the machine hits them all alike.
+TURN = 2 * BATCH
+
+
+class Splitter:
+    """sumy's own needs a download from NLTK, so it borrows Kortom's."""
+
+    to_sentences = staticmethod(split_sentences)
+    to_words = staticmethod(split_words)
+
+
+def run_summa(batch):
+    for article in batch:
+        summa(article.text, ratio=RATIO, language="dutch")
+
+
+def run_sumy(batch):
+    summariser = LexRankSummarizer(Stemmer("dutch"))
+    summariser.stop_words = STOP_WORDS
+    for article in batch:
+        document = PlaintextParser.from_string(article.text, Splitter()).document
+        summariser(document, summary_length(len(document.sentences), RATIO))
+
+
+def kortom(method, stages):
+    observed = {}
+    processor = Processor(PipelineSettings(method=method), observed.__setitem__)
+
+    def run(batch):
+        for outcome in processor.process(batch):
+            if isinstance(outcome, Exception):
+                raise outcome
+        stages.update({stage: seconds * len(batch) for stage, seconds in observed.items()})
+
+    return run
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--articles", type=int, default=3000, help="use the first so many")
+    parser.add_argument("--longest", type=int, default=200_000, help="skip texts with more characters")
+    arguments = parser.parse_args()
+    read = (article for _, article in read_articles([arguments.file], PipelineSettings()))
+    usable = (each for each in read if isinstance(each, Article) and len(each.text) <= arguments.longest)
+    articles = list(islice(usable, arguments.articles))
+
+    stages = Counter()
+    contenders = {
+        "Kortom auto, with the gate": kortom("auto", stages),
+        "Kortom textrank, with the gate": kortom("textrank", Counter()),
+        "summa": run_summa,
+        "sumy LexRank": run_sumy,
+    }
+    seconds = Counter()
+    with threadpool_limits(1):
+        for turn in range(0, len(articles), TURN):
+            for name, run in contenders.items():
+                start = process_time()
+                for first in range(turn, min(turn + TURN, len(articles)), BATCH):
+                    run(articles[first : first + BATCH])
+                seconds[name] += process_time() - start
+
+    print(f"{len(articles)} articles of at most {arguments.longest} characters")
+    for name, spent in seconds.items():
+        print(
+            f"  {name:32} {len(articles) / spent:6.0f} a CPU second, {seconds['summa'] / spent:5.2f} x summa"
+        )
+    print("  auto by stage:", ", ".join(f"{k} {1000 * v / len(articles):.2f} ms" for k, v in stages.items()))
+
+
+if __name__ == "__main__":
+    main()
