@@ -20,7 +20,7 @@ from pipeline.parse import clean_document
 
 # Chosen in cross-validation on what `auto` picks. `kortom train` would set it for the labels as a whole,
 # most of which are hard cases.
-THRESHOLD = 0.87
+THRESHOLD = 0.85
 # Not every feed has titles, so one article in this many is also shown without its own.
 UNTITLED_EVERY = 12
 

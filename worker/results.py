@@ -1,7 +1,7 @@
 """The result of an article, as it goes to the accepted and rejected topics."""
 
 from collections.abc import Sequence
-from typing import Any, Final, Literal, NotRequired
+from typing import Any, Final, Literal, NotRequired, cast
 
 from typing_extensions import TypedDict  # pydantic needs this one to make the JSON Schema on Python 3.11.
 
@@ -105,8 +105,7 @@ def add_verdict(result: Result, verdict: Verdict) -> None:
     if verdict.score >= result["threshold"]:
         result["status"], result["reason"] = "accepted", None
     else:
-        likeliest = max(FAULTS, key=verdict.reasons.__getitem__)
-        result["reason"] = likeliest
+        result["reason"] = cast(Reason, max(FAULTS, key=verdict.reasons.__getitem__))
 
 
 def evidence_items(evidence: Sequence[Evidence]) -> list[EvidenceItem]:

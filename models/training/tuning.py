@@ -72,7 +72,7 @@ def search_input_weights(encoder: Encoder, data: Dataset, splits: Sequence[Split
 def weight_grid(steps: int = 10) -> Floats:
     """Every way to share the vote in tenths. Each member keeps a voice."""
     tenths = [(a, b, steps - a - b) for a in range(1, steps) for b in range(1, steps - a)]
-    return (np.array(tenths) / steps).astype(np.float32)
+    return np.asarray(np.array(tenths) / steps, np.float32)
 
 
 def choose_vote_weights(
