@@ -24,6 +24,7 @@ from worker.transport import App
 
 # Under the 10 seconds after which Docker kills.
 _STOP_SECONDS = 9
+_COLLECT_SECONDS = 5
 
 
 def run_worker(settings: WorkerSettings, pipeline: PipelineSettings) -> NoReturn:
@@ -61,9 +62,17 @@ async def _serve(
         log.info("Reading %s at %s as group %s", settings.input_topic, settings.brokers, settings.group)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(watch_lag(settings, health, metrics))
+            tasks.create_task(_collect_garbage())
             await _stop_on_signal(app)
     except* Exception as errors:
         halt(describe(errors.exceptions[0]))
+
+
+async def _collect_garbage() -> NoReturn:
+    """Faust leaves reference cycles with each batch, and the processor makes the collector run rarely."""
+    while True:
+        await asyncio.sleep(_COLLECT_SECONDS)
+        gc.collect()
 
 
 async def _stop_on_signal(app: App) -> NoReturn:
