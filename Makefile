@@ -15,7 +15,7 @@ demo: install ## Run sample articles through an embedded broker and the worker
 install: $(VENV)/.installed ## Install the kortom command into .venv, without torch
 
 test: $(VENV)/.installed-dev ## Run the tests; on Apache Kafka too, given Java 17 and Maven
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.installed-dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check

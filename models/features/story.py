@@ -10,6 +10,7 @@ from pipeline.clean import HEADING
 from pipeline.document import Document, Sentence
 from pipeline.lexicon import QUESTION_WORDS, word_set
 from pipeline.noise import BYLINE
+from pipeline.parse import REPEATED
 
 MAIN_TERMS = 8
 MOST_TITLE_TERMS = 20
@@ -40,7 +41,7 @@ class Story:
         # A long term also counts as the start or end of a compound; a short one only on its own.
         self._title_keys = [(t, t[:6], t[-6:]) if len(t) > 3 else (t, f" {t} ", "\n") for t in title]
         self.title_reach = self.title_share(self._title_terms_in(" ".join(self.counts)))
-        self.formatting = formatting(document.sentences)
+        self.formatting = formatting(document.kept)
         self.genre = self._genre()
 
     def opener(self, sentence: Sentence) -> float:
@@ -66,7 +67,8 @@ class Story:
         document = self.document
         title, words = document.title, document.title_words
         size = max(len(document.kept), 1)
-        dropped = [sentence.dropped for sentence in document.sentences]
+        # A feed that sends a paragraph twice does not make it another kind of piece.
+        dropped = [sentence.dropped for sentence in document.sentences if sentence.dropped != REPEATED]
         ranks = list(document.ranks.values()) or [1.0]
         return {
             "no_title": not self.title_weights,
