@@ -94,6 +94,8 @@ def _coherence(story: Story, readings: Sequence[Reading]) -> Findings:
 
 def _loose_end(reading: Reading, is_last: bool) -> str | None:
     sentence, found = reading.sentence, reading.mentions
+    if sentence.index == NOT_IN_ARTICLE:
+        return "is not in the article"
     if reading.lacks_speaker:
         return "is a quote with no recognisable speaker"
     if is_last and "?" in sentence.text[-3:]:
@@ -113,7 +115,7 @@ def _loose_end(reading: Reading, is_last: bool) -> str | None:
         return (
             f"speaks of '{found.definite_subject}' as known, but the sentence that introduces it is left out"
         )
-    if reading.step == "jump" and not reading.shared_with_told and sentence.index != NOT_IN_ARTICLE:
+    if reading.step == "jump" and not reading.shared_with_told:
         return "follows a gap and shares no subject with the sentences before it"
     return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from pipeline.clean import HEADING
 from pipeline.document import NOT_IN_ARTICLE, Document, Sentence, Summary
 from pipeline.markup import is_html
 from pipeline.paragraphs import repair, split_paragraphs
@@ -59,6 +60,7 @@ def _closest(document: Document, sentence: Sentence) -> Sentence:
         and sentence.words[: len(before.words)] == before.words
     ):
         dropped = dropped or "heading run into a sentence"
-    if len(sentence.words) < 3 and len(original.words) > len(sentence.words):
-        dropped = dropped or "unfinished sentence"
+    is_cut = len(sentence.words) < 3 or sentence.dropped == HEADING
+    if is_cut and len(original.words) > len(sentence.words):
+        dropped = original.dropped or "unfinished sentence"
     return replace(sentence, index=original.index, paragraph=original.paragraph, dropped=dropped)

@@ -46,7 +46,10 @@ class Comparison:
         if self.gain.low > 0:
             return f"The new model beats the current one ({gain})."
         if self.gain.high < 0:
-            return f"The new model is worse than the current one ({gain})."
+            return (
+                f"The new model is worse than the current one ({gain}). "
+                "If the current one was trained on these articles, that flatters it."
+            )
         return f"The new model does not clearly beat the current one ({gain})."
 
 

@@ -49,7 +49,8 @@ def position(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
         "noise": len(noise[:2]),
         "noise_in_text": len(noise) > noise.count(HEADING) + noise.count("list item"),
         "heading_in_text": HEADING in noise,
-        "not_in_article": indices.count(NOT_IN_ARTICLE) / len(sentences),
+        "not_in_article": NOT_IN_ARTICLE in indices,
+        "out_of_order": indices != sorted(indices),
         "half_quote": any(
             (each.starts_in_quote and each.index - 1 not in indices)
             or (each.ends_in_quote and each.index + 1 not in indices)

@@ -17,7 +17,7 @@ DOCUMENT = parse_document(
         (["De school in Kraaiveen moet dicht."], [(0, None)]),
         (["Ouders boos"], [(2, "heading")]),
         (["Ouders boos De ouders stappen naar de rechter."], [(3, "heading run into a sentence")]),
-        (["De ouders stappen naar"], [(3, "heading")]),
+        (["De ouders stappen naar"], [(3, "unfinished sentence")]),
         (["Die beslist in juni.", "Die beslist in juni."], [(4, None), (4, "repeated sentence")]),
         (["Die beslist in <b>juni</b>."], [(4, "markup or garbled characters")]),
         (["Morgen schijnt overal volop zon."], [(-1, None)]),
