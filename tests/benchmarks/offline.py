@@ -1,6 +1,6 @@
 """Articles per CPU second without Kafka: Kortom beside summa and sumy, one thread each.
 
-python -m tests.benchmarks.offline FILE [--longest CHARACTERS]
+python -m tests.benchmarks.offline FILE
 """
 
 import argparse
@@ -26,6 +26,8 @@ from worker.readers import read_articles
 from worker.settings import PipelineSettings
 
 RATIO = 0.15
+# summa's time is quadratic, so a few transcripts can outweigh all other articles.
+LONGEST_ORDINARY = 10_000
 # The contenders take turns, so that a slow spell of the machine hits them all alike.
 TURN = 2 * BATCH
 
@@ -63,23 +65,7 @@ def kortom(method, stages):
     return run
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--articles", type=int, default=3000, help="use the first so many")
-    parser.add_argument("--longest", type=int, default=200_000, help="skip texts with more characters")
-    arguments = parser.parse_args()
-    read = (article for _, article in read_articles([arguments.file], PipelineSettings()))
-    usable = (each for each in read if isinstance(each, Article) and len(each.text) <= arguments.longest)
-    articles = list(islice(usable, arguments.articles))
-
-    stages = Counter()
-    contenders = {
-        "Kortom auto, with the gate": kortom("auto", stages),
-        "Kortom textrank, with the gate": kortom("textrank", Counter()),
-        "summa": run_summa,
-        "sumy LexRank": run_sumy,
-    }
+def race(contenders, articles):
     seconds = Counter()
     with threadpool_limits(1):
         for turn in range(0, len(articles), TURN):
@@ -88,13 +74,38 @@ def main():
                 for first in range(turn, min(turn + TURN, len(articles)), BATCH):
                     run(articles[first : first + BATCH])
                 seconds[name] += process_time() - start
+    return seconds
 
-    print(f"{len(articles)} articles of at most {arguments.longest} characters")
+
+def report(what, count, seconds, stages):
+    print(count, what)
     for name, spent in seconds.items():
-        print(
-            f"  {name:32} {len(articles) / spent:6.0f} a CPU second, {seconds['summa'] / spent:5.2f} x summa"
-        )
-    print("  auto by stage:", ", ".join(f"{k} {1000 * v / len(articles):.2f} ms" for k, v in stages.items()))
+        print(f"  {name:32} {count / spent:6.0f} a CPU second, {seconds['summa'] / spent:5.2f} x summa")
+    print("  auto by stage:", ", ".join(f"{k} {1000 * v / count:.2f} ms" for k, v in stages.items()))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--articles", type=int, default=10_000, help="use the first so many")
+    arguments = parser.parse_args()
+    read = (article for _, article in read_articles([arguments.file], PipelineSettings()))
+    usable = (each for each in read if isinstance(each, Article))
+    articles = list(islice(usable, arguments.articles))
+    ordinary = [article for article in articles if len(article.text) <= LONGEST_ORDINARY]
+    long = [article for article in articles if len(article.text) > LONGEST_ORDINARY]
+
+    stages = Counter()
+    contenders = {
+        "Kortom auto, with the gate": kortom("auto", stages),
+        "Kortom textrank, with the gate": kortom("textrank", Counter()),
+        "summa": run_summa,
+        "sumy LexRank": run_sumy,
+    }
+    seconds = race(contenders, ordinary)
+    report(f"articles of at most {LONGEST_ORDINARY} characters", len(ordinary), seconds, stages)
+    if long:
+        report("articles in all", len(articles), seconds + race(contenders, long), stages)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import os
 
 import click
 
@@ -27,6 +28,9 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             similar = difflib.get_close_matches(cmd_name, COMMANDS, n=1)
             ctx.fail(f"No such command {cmd_name!r}." + (f" Did you mean {similar[0]!r}?" if similar else ""))
+        # BLAS reads these on import. Its threads only spin on batches this small; scale with more workers.
+        for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+            os.environ.setdefault(variable, "1")
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
