@@ -28,7 +28,7 @@ def read_articles(corpus: Path) -> dict[str, Row]:
 
 
 def sentence_at(text: str, start: int, end: int) -> str:
-    """Offsets point into the raw text. The raters saw it without markup or encoding faults."""
+    """Offsets point into the raw text. It was labelled without markup or encoding faults."""
     return " ".join(part.text for part in split_paragraphs(text[start:end], "", MAX_TAG_NESTING))
 
 

@@ -41,6 +41,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=BUNDLED)
     parser.add_argument("--without-source", default="", help="leave this outlet out of all training")
     arguments = parser.parse_args()
+    if arguments.without_source and arguments.out == BUNDLED:
+        parser.error("--without-source needs --out, or it would replace the bundled model")
 
     articles = read_articles(arguments.corpus)
     unseen = {label["id"] for label in read_rows(HERE / "test.jsonl.gz")}

@@ -99,7 +99,8 @@ def _write(model: Model, folder: Path) -> str:
     model.tagger.save(folder / TAGGER)
     model.background.save(folder / BACKGROUND)
     digests = {name: _digest(folder / name) for name in FILES}
-    version = f"{datetime.now(UTC):%Y.%m}-{digests[ENSEMBLE][:6]}"
+    identity = hashlib.sha256(json.dumps([digests, model.threshold]).encode()).hexdigest()
+    version = f"{datetime.now(UTC):%Y.%m}-{identity[:6]}"
     manifest = {
         "format_version": FORMAT_VERSION,
         "version": version,

@@ -3,14 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pipeline.clean import HEADING
 from pipeline.document import NOT_IN_ARTICLE, Document, Sentence, Summary
+from pipeline.lexicon import word_set
 from pipeline.markup import is_html
+from pipeline.noise import HEADING
 from pipeline.paragraphs import repair, split_paragraphs
 from pipeline.parse import MAX_RANKED_SENTENCES, MAX_TAG_NESTING, NOT_RANKED, REPEATED, read_sentences
 
 SAME_SENTENCE_OVERLAP = 0.5
 MOST_LOOSE_SEARCHES = 50
+# Another tool may have joined this many sentences or headings to either side.
+NEIGHBOURS = 3
+_NEGATIONS = word_set("niet geen nooit niets niemand zonder")
 
 
 def align(document: Document, given: Iterable[str]) -> Summary:
@@ -42,14 +46,14 @@ def align(document: Document, given: Iterable[str]) -> Summary:
 
 
 def _closest(document: Document, sentence: Sentence) -> Sentence:
-    """Places a sentence that another tool cut differently or that an editor reworded."""
+    """Places a sentence that another tool cut differently or that an editor shortened."""
     words = set(sentence.words)
 
     def overlap(other: Sentence) -> float:
         return len(words.intersection(other.words)) / max(len(words), 1)
 
     original = max(document.sentences, key=overlap, default=None)
-    if original is None or overlap(original) < SAME_SENTENCE_OVERLAP:
+    if original is None or overlap(original) < SAME_SENTENCE_OVERLAP or _alters(document, original, sentence):
         return replace(sentence, index=NOT_IN_ARTICLE)
     dropped = sentence.dropped or original.dropped
     before = document.sentences[original.index - 1]
@@ -64,3 +68,10 @@ def _closest(document: Document, sentence: Sentence) -> Sentence:
     if is_cut and len(original.words) > len(sentence.words):
         dropped = original.dropped or "unfinished sentence"
     return replace(sentence, index=original.index, paragraph=original.paragraph, dropped=dropped)
+
+
+def _alters(document: Document, original: Sentence, given: Sentence) -> bool:
+    """A new term or negation may change the facts, which the gate cannot check."""
+    around = document.sentences[max(original.index - NEIGHBOURS, 0) : original.index + NEIGHBOURS + 1]
+    known = {term for each in around for term in each.terms}.union(*(each.words for each in around))
+    return not known.issuperset(given.terms) or not known.issuperset(_NEGATIONS.intersection(given.words))

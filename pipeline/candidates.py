@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pipeline.document import Document, Sentence, Summary
+from pipeline.document import Document, Sentence, Summary, count_words
 from pipeline.lexicon import BACK_POINTERS, CONNECTIVES, DEMONSTRATIVES, THIRD_PERSON
 from pipeline.textrank import summary_length
 
@@ -45,10 +45,6 @@ def propose(document: Document, options: Options) -> Iterator[Summary]:
 def leans_on_previous(sentence: Sentence) -> bool:
     words = sentence.words
     return words[0] in _LEANING_OPENERS or not _LEANING_WORDS.isdisjoint(words[:6])
-
-
-def _word_count(passage: Sequence[Sentence]) -> int:
-    return sum(sentence.text.count(" ") + 1 for sentence in passage)
 
 
 class _Proposer:
@@ -105,7 +101,7 @@ class _Proposer:
         runs = [run for run in runs if not run[-1].text.endswith("?")] or runs
         most = max(self.length, (len(self.document.kept) * 2 + 1) // 3)
         runs = [run for run in runs if len(run) <= most] or runs[:1]
-        enough = (run for run in runs if len(run) >= self.length and _word_count(run) >= FULL_WORDS)
+        enough = (run for run in runs if len(run) >= self.length and count_words(run) >= FULL_WORDS)
         return next(enough, runs[-1] if runs else ())
 
     def _news_starts(self) -> list[int]:
@@ -134,7 +130,7 @@ class _Proposer:
             longer = tuple(sentence for at in sorted(chosen | pick) for sentence in units[at])
             if self._fits(longer):
                 chosen, passage = chosen | pick, longer
-            if len(passage) >= self.length and _word_count(passage) >= FULL_WORDS:
+            if len(passage) >= self.length and count_words(passage) >= FULL_WORDS:
                 break
         return passage if len(passage) >= self.options.min_sentences else ()
 

@@ -9,7 +9,6 @@ from pipeline.lexicon import SPEECH_VERBS, word_set
 from pipeline.paragraphs import LIST_MARKER
 
 FOREIGN = "other language"
-HEADING = "heading"
 LONGEST_CAPTION = 320
 LONGEST_HEADING = 14
 LONGEST_ASKING_HEADING = 5
@@ -46,7 +45,7 @@ def drop_reasons(texts: Sequence[str], words: Sequence[Words], quoted: Sequence[
     if any(reasons):
         _spread(reasons, texts, words, quoted)
     if LIST_MARKER.match(texts[0]) and not texts[0].startswith("– "):
-        return [reason or "list item" for reason in reasons]
+        return [reason or noise.LIST_ITEM for reason in reasons]
     alone = len(texts) == 1
     return [
         reason or _faulty_form(text, its_words, alone)
@@ -62,7 +61,7 @@ def _faulty_form(text: str, words: Words, alone: bool) -> str | None:
             return "share buttons"
         if len(words) < 10 and _TIMESTAMP.search(text):
             return noise.BYLINE
-        return HEADING if alone and len(words) <= LONGEST_HEADING else "unfinished sentence"
+        return noise.HEADING if alone and len(words) <= LONGEST_HEADING else "unfinished sentence"
     if (
         text.endswith(_CUT_OFF)
         or text.startswith(_LOOSE_STARTS)
@@ -70,9 +69,9 @@ def _faulty_form(text: str, words: Words, alone: bool) -> str | None:
     ):
         return "unfinished sentence"
     if alone and text[-1] == "?" and len(words) <= LONGEST_ASKING_HEADING:
-        return HEADING
+        return noise.HEADING
     if len(words) <= LONGEST_KICKER and text.isupper() and text[0].isalpha():
-        return HEADING
+        return noise.HEADING
     if not any(map(str.isalpha, words)):
         return "no words"
     if words[-1].isdigit() and len(_NUMBER.findall(text)) > max(text.count(" ") / 2, MOST_NUMBERS):

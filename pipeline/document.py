@@ -1,5 +1,6 @@
 """The values that the steps of the pipeline hand to each other."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 NOT_IN_ARTICLE = -1
@@ -55,4 +56,8 @@ class Summary:
 
     @property
     def word_count(self) -> int:
-        return sum(sentence.text.count(" ") + 1 for sentence in self.sentences)
+        return count_words(self.sentences)
+
+
+def count_words(sentences: Iterable[Sentence]) -> int:
+    return sum(sentence.text.count(" ") + 1 for sentence in sentences)

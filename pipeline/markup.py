@@ -7,26 +7,29 @@ from lxml import etree
 
 from pipeline.document import LimitError, Paragraph
 from pipeline.lexicon import word_set
+from pipeline.noise import BYLINE, CAPTION, HEADING, LIST_ITEM, SOCIAL
 
 _INLINE = word_set(
     "a abbr b bdi cite code del em font i img ins mark q s small span strong sub sup time u wbr"
 )
 _INVISIBLE = word_set("head script style noscript template svg iframe object video audio select textarea")
 _DROPPED_TAGS = {
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
-    **dict.fromkeys(("figure", "figcaption", "caption"), "caption or credit"),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), HEADING),
+    **dict.fromkeys(("figure", "figcaption", "caption"), CAPTION),
     **dict.fromkeys(("nav", "aside", "footer", "button", "label"), "page furniture"),
-    **dict.fromkeys(("li", "dt", "dd"), "list item"),
+    **dict.fromkeys(("li", "dt", "dd"), LIST_ITEM),
     "th": "table",
-    "address": "byline or timestamp",
+    "address": BYLINE,
 }
 _DROPPED_CLASSES = {
-    **dict.fromkeys(("caption", "credit", "bijschrift", "copyright"), "caption or credit"),
-    **dict.fromkeys(("byline", "timestamp"), "byline or timestamp"),
-    **dict.fromkeys(("tweet", "instagram", "tiktok"), "social media post"),
+    **dict.fromkeys(("caption", "credit", "bijschrift", "copyright"), CAPTION),
+    **dict.fromkeys(("byline", "timestamp"), BYLINE),
+    **dict.fromkeys(("tweet", "instagram", "tiktok"), SOCIAL),
     **dict.fromkeys(("share", "related", "newsletter", "advertisement", "breadcrumb"), "page furniture"),
 }
 _CLASS_WORD = re.compile("[a-z]+")
+# These say what a block has or is about, not what it is.
+_DESCRIBING_CLASS = re.compile(r"(?<!\S)(?:tag|category|has|with|no)[-_]\S+")
 _ANY_TAG = re.compile(
     r"</[a-z][a-z0-9]{0,12}>"
     r"|<(?:!--|(?:p|br|div|span|img|a|b|i|em|strong|h[1-6]|li|ul|hr|script|iframe)[ />])",
@@ -68,7 +71,7 @@ class _Collector:
         self._count(tag, 1)
         reason = self.dropped[-1] or _DROPPED_TAGS.get(tag)
         if not reason and tag not in ("html", "body", "main", "article") and "class" in attributes:
-            names = _CLASS_WORD.findall(attributes["class"].lower())
+            names = _CLASS_WORD.findall(_DESCRIBING_CLASS.sub("", attributes["class"].lower()))
             reason = next(filter(None, map(_DROPPED_CLASSES.get, names)), None)
             if reason:
                 self.close()

@@ -11,6 +11,8 @@ SOCIAL = "social media post"
 POINTER = "pointer to other content"
 WALL = "cookie, adblock or paywall text"
 PROMOTION = "newsletter or promotion"
+HEADING = "heading"
+LIST_ITEM = "list item"
 EDITORIAL = "note from the editors"
 
 ADDRESSES_READER = FIRST_PERSON | SECOND_PERSON
@@ -84,7 +86,7 @@ RULES = (
     _rule(
         PROMOTION,
         "nieuwsbrief nieuwsbrieven app whatsapp pushberichten inbox mailbox",
-        rf"{_ORDER}|\b(?:onze|gratis) (?:[\w-]+ ){{0,2}}(?:nieuwsbrie|app\b|whatsapp)"
+        rf"{_ORDER}|\bonze (?:[\w-]+ ){{0,2}}(?:nieuwsbrie|app\b|whatsapp)|\bgratis (?:[\w-]+ )?nieuwsbrie"
         r"|\b(?:je|uw|jouw) (?:inbox|mailbox)"
         r"|nieuwsbrief.{0,80}\?$",
     ),

@@ -10,7 +10,7 @@ from pipeline.document import Paragraph
 from pipeline.lexicon import STOP_WORDS, word_set
 from pipeline.markup import html_blocks, is_html
 
-LIST_MARKER = re.compile(r"(?:[-–*] |[•·▪●◦►▶✓✔]|\d{1,2}[.)] )")
+LIST_MARKER = re.compile(r"(?:[-–*] |[•·▪●◦►▶✓✔]|\d{1,2}[.)] (?!FC |FSV ))")
 WIDEST_WRAP = 135
 NARROWEST_WRAP = 30
 

@@ -126,7 +126,7 @@ def _candidates(fields: Mapping[str, Any], name: str, path: str | None) -> Itera
     """What could be the field `name`: the value at its configured path, else those under its usual names."""
     if path and (value := _follow(fields, path)) is not None:
         return [_unwrap(value)]
-    # With a path, the contract's own name still works, since `publish` sends that.
+    # With a path, the field's own name still works, since `publish` sends that.
     return (_unwrap(fields[alias]) for alias in ((name,) if path else FIELD_NAMES[name]) if alias in fields)
 
 

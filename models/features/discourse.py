@@ -6,10 +6,9 @@ from math import log1p
 
 from models.features.references import Reading
 from models.features.story import Story
-from pipeline.clean import HEADING
 from pipeline.document import NOT_IN_ARTICLE
 from pipeline.lexicon import SECOND_PERSON, word_set
-from pipeline.noise import SITE_WORDS
+from pipeline.noise import HEADING, LIST_ITEM, SITE_WORDS
 
 _NEWS_TIMES = word_set(
     "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag gisteren vandaag vanochtend vanmorgen "
@@ -47,7 +46,7 @@ def position(story: Story, readings: Sequence[Reading]) -> dict[str, float]:
         "ends_paragraph": after is None or after.paragraph != last.paragraph,
         "crosses_heading": not jumps and last.index - first.index >= len(sentences),
         "noise": len(noise[:2]),
-        "noise_in_text": len(noise) > noise.count(HEADING) + noise.count("list item"),
+        "noise_in_text": len(noise) > noise.count(HEADING) + noise.count(LIST_ITEM),
         "heading_in_text": HEADING in noise,
         "not_in_article": NOT_IN_ARTICLE in indices,
         "out_of_order": indices != sorted(indices),

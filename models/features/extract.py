@@ -23,7 +23,6 @@ from pipeline.document import Summary
 
 Group = Literal["formatting", "semantics", "syntax", "discourse"]
 GROUPS: tuple[Group, ...] = ("formatting", "semantics", "syntax", "discourse")
-PAPER_GROUPS = GROUPS[:3]
 MOST_TAGS = 64
 MOST_SENTENCES = 80
 

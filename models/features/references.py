@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from models.features.mentions import Mentions, Name
 from pipeline.document import Document, Sentence, Summary
 from pipeline.lexicon import NAME_PARTICLES, SPEECH_VERBS, STOP_WORDS
+from pipeline.noise import LIST_ITEM
 from pipeline.quotes import OPENING_MARKS
 
 # The article's own start; a start further on; the next sentence; a sentence after a gap.
@@ -90,7 +91,7 @@ def read_through(summary: Summary, mentions: Sequence[Mentions]) -> list[Reading
 
 
 def _has_item(sentences: Sequence[Sentence]) -> bool:
-    return any(sentence.dropped == "list item" for sentence in sentences)
+    return any(sentence.dropped == LIST_ITEM for sentence in sentences)
 
 
 def _is_new(noun: str, told: str) -> bool:

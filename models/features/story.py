@@ -6,10 +6,9 @@ from math import log1p
 
 from models.background import Background, fold_of
 from models.features.formatting import formatting
-from pipeline.clean import HEADING
 from pipeline.document import Document, Sentence
 from pipeline.lexicon import QUESTION_WORDS, word_set
-from pipeline.noise import BYLINE
+from pipeline.noise import BYLINE, HEADING, LIST_ITEM
 from pipeline.parse import REPEATED
 
 MAIN_TERMS = 8
@@ -84,7 +83,7 @@ class Story:
             "title_reach": self.title_reach,
             "article_length": log1p(len(self.terms)),
             "headings": min(dropped.count(HEADING) / size, 0.5),
-            "list_items": log1p(dropped.count("list item")),
+            "list_items": log1p(dropped.count(LIST_ITEM)),
             "timestamps": log1p(dropped.count(BYLINE)),
             "dropped_share": 1 - len(document.kept) / max(len(dropped), 1),
             "repeated_terms": 1 - len(self.counts) / max(len(self.terms), 1),

@@ -20,7 +20,7 @@ BATCH = 256
 
 @dataclass(frozen=True)
 class Dataset:
-    """`targets` has a column for good and one for each fault: 1 or 0 by majority, NaN where unknown."""
+    """`targets` has a column for good and one for each fault: 1, 0 or NaN for unknown. A tie is a fault."""
 
     features: Features
     targets: NDArray[np.float64]

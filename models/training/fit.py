@@ -30,7 +30,6 @@ class Fit:
     """The model, and calibrated scores from members that had not seen those rows. A row may recur."""
 
     model: Model
-    input_weights: tuning.InputWeights
     held_out_rows: NDArray[np.intp]
     held_out_scores: NDArray[np.float64]
 
@@ -102,7 +101,7 @@ def fit(
         calibration=calibration,
         adjustment=np.zeros((len(encoder.names) + 1, len(OUTPUTS)), np.float32),
     )
-    return Fit(model, input_weights, rows, calibrate(votes, calibration)[:, 0])
+    return Fit(model, rows, calibrate(votes, calibration)[:, 0])
 
 
 def fit_members(

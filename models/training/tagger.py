@@ -7,6 +7,7 @@ import time
 from argparse import ArgumentDefaultsHelpFormatter, ArgumentParser
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ from spacy.vocab import Vocab
 from thinc.util import fix_random_seed
 
 from models.features.mentions import TOKEN
-from models.store import BUNDLED, TAGGER
+from models.store import BUNDLED, load_model, save_model
 from models.tagger import ATTRIBUTES, DEPTH, TAGS, UNKNOWN, Tagger, attributes, plain
 
 SENTENCE_END = re.compile(r"\n+|(?<=[a-z]{3}[.?!])\s+(?=\W?[A-Z])|(?<=[.?!][\"'”’])\s+(?=\W?[A-Z])")
@@ -193,7 +194,9 @@ def main() -> None:
     parser.add_argument("--gold", type=Path, nargs="+", required=True, help="gzipped CoNLL-U to train on too")
     parser.add_argument("--test", type=Path, required=True, help="gzipped CoNLL-U, used only to measure")
     parser.add_argument("--teacher", default="nl_core_news_md", help="a spaCy pipeline's name or folder")
-    parser.add_argument("--out", type=Path, default=BUNDLED / TAGGER, help="the file to write")
+    parser.add_argument(
+        "--out", type=Path, default=BUNDLED, help="folder for the bundled model with this tagger"
+    )
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same tagger")
     given = parser.parse_args()
 
@@ -202,8 +205,8 @@ def main() -> None:
     nlp = spacy.load(given.teacher, enable=["tok2vec", "morphologizer"])
     sentences = teach(nlp, read_sentences(given.articles, TOKENS, given.seed)) + gold * GOLD_REPEATS
     student, exported = distil([*map(with_marks_as_punctuation, sentences)], EPOCHS, given.seed)
-    exported.save(given.out)
-    served = Tagger.load(given.out)
+    save_model(replace(load_model(), tagger=exported), given.out)
+    served = load_model(given.out).tagger
     measure("Teacher", lambda words: spacy_tags(nlp, words), held_out)
     measure("Student in spaCy", lambda words: spacy_tags(student, words), held_out)
     measure("Student as served", lambda words: served_tags(served, words), held_out)

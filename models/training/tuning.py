@@ -69,10 +69,10 @@ def search_input_weights(encoder: Encoder, data: Dataset, splits: Sequence[Split
     )
 
 
-def weight_grid(steps: int = 10) -> Floats:
+def weight_grid() -> Floats:
     """Every way to share the vote in tenths. Each member keeps a voice."""
-    tenths = [(a, b, steps - a - b) for a in range(1, steps) for b in range(1, steps - a)]
-    return np.asarray(np.array(tenths) / steps, np.float32)
+    tenths = [(a, b, 10 - a - b) for a in range(1, 10) for b in range(1, 10 - a)]
+    return np.asarray(np.array(tenths) / 10, np.float32)
 
 
 def choose_vote_weights(

@@ -20,6 +20,8 @@ DOCUMENT = parse_document(
         (["De ouders stappen naar"], [(3, "unfinished sentence")]),
         (["Die beslist in juni.", "Die beslist in juni."], [(4, None), (4, "repeated sentence")]),
         (["Die beslist in <b>juni</b>."], [(4, "markup or garbled characters")]),
+        (["De school in Kraaiveen gaat open."], [(-1, None)]),
+        (["De school in Kraaiveen gaat niet dicht."], [(-1, None)]),
         (["Morgen schijnt overal volop zon."], [(-1, None)]),
     ],
 )

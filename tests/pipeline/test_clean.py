@@ -67,7 +67,8 @@ def test_noise_is_dropped_with_its_reason(noise, reason):
         "De krant verloor vorig jaar duizend abonnees.",
         "Op een video van een omstander is het lek te zien.",
         '"Lees de vergunning maar, wij houden ons eraan", zegt de aannemer.',
-        "De setstanden waren 3-6 6-3 6-2 3-6 7-6 (5).",
+        "Brand won met 7-6 (4) 2-6 6-1 4-6 7-5.",
+        "Steeds meer baden gebruiken een gratis app voor de kaartverkoop.",
         "Door de storm viel de stroom uit.",
         "Zwemmers willen op de hoogte blijven van de plannen.",
     ],
@@ -114,6 +115,18 @@ def test_language(text, is_dutch):
 
 def test_a_sites_copyright_takes_no_news_with_it():
     assert kept(f"{STORY[0]} {STORY[1]}© kustkrant.nl") == STORY[:2]
+
+
+def test_a_club_with_a_number_is_no_list_item():
+    assert kept("1. FC Köln heeft een nieuwe trainer.") == ["1. FC Köln heeft een nieuwe trainer."]
+
+
+@pytest.mark.parametrize("classes", ["post category-nieuws tag-tiktok", "body has-share-buttons"])
+def test_classes_that_only_describe_a_wrapper_drop_nothing(classes):
+    assert (
+        kept(f'<div class="{classes}"><p>{STORY[0]}</p><p class="share">Zeg het voort.</p></div>')
+        == STORY[:1]
+    )
 
 
 def test_sentences_past_the_limit_are_listed_but_not_ranked():

@@ -12,7 +12,7 @@ FEATURE_GROUPS = ("formatting", "semantics", "syntax", "discourse")
 
 class EvaluateSettings(ArticleSettings):
     model: Path | None = Field(
-        None, description="A folder from `kortom train`; by default the bundled model."
+        None, description="A folder from `kortom train`; by default the bundled model. Not with --rounds."
     )
     threshold: float | None = Field(
         None,

@@ -15,7 +15,7 @@ from worker.cli.batches import in_batches, load_processor
 from worker.cli.output import printable, progress, stderr, stdout
 from worker.messages import InvalidArticle
 from worker.readers.labelled import read_labelled
-from worker.settings import ArticleSettings, PipelineSettings, load_settings
+from worker.settings import ArticleSettings, PipelineSettings
 
 
 @dataclass
@@ -35,7 +35,8 @@ class Labels:
 
 def read_labels(files: Sequence[Path], settings: ArticleSettings) -> Labels:
     """Every row passes through the processor, so what `kortom score` cannot use is named and left out."""
-    processor = load_processor(load_settings(PipelineSettings, **settings.model_dump()))
+    # Training parses with the default limits, so the environment must not set others here.
+    processor = load_processor(PipelineSettings.model_construct(**settings.model_dump()))
     read = list(progress(read_labelled(files, settings), "rows read"))
     outcomes = in_batches(read, lambda rows: processor.score([(each, row.summary) for each, row in rows]))
     labels, unlabelled = Labels(processor.threshold), 0

@@ -25,8 +25,8 @@ stdout = Console(markup=False, emoji=False, highlight=False)
 stderr = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 _STATUS_STYLES = {"accepted": "bold green", "rejected": "bold red", "invalid": "bold yellow"}
-_REASON_WORDS = {"not_dutch": "not in Dutch", "no_content": "no article is left after cleaning"}
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_REASON_WORDS = {"not_dutch": "not in Dutch", "no_content": "nothing usable is left after cleaning"}
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: object) -> str:
@@ -116,7 +116,7 @@ def _explanation(result: Mapping[str, Any]) -> Table:
             text.append(f" [dropped: {sentence['dropped']}]", "yellow")
         table.add_row(
             ">" if index in chosen else "",
-            "" if sentence["score"] is None else f"{sentence['score']:.3f}",
+            "" if sentence["dropped"] else f"{sentence['score']:.3f}",
             text,
             style="bold" if index in chosen else "dim" if sentence["dropped"] else None,
         )

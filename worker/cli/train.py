@@ -10,7 +10,9 @@ from worker.settings import ArticleSettings
 
 class TrainSettings(ArticleSettings):
     model: Path | None = Field(
-        None, description="The current model, to compare with; by default the bundled one."
+        None,
+        description="The current model, by default the bundled one. The new one is compared with it, and "
+        "from scratch takes its tagger and word statistics.",
     )
 
 
