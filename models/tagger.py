@@ -72,8 +72,8 @@ class Tagger:
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.intp]]:
         """Each sentence's tags as indices into `TAGS`."""
-        if not sentences:
-            return []
+        if not any(sentences):
+            return [np.zeros(0, np.intp) for _ in sentences]
         # The gaps are as wide as the encoder looks, so no sentence sees its neighbours.
         gap = [None] * DEPTH
         words: list[str | None] = [*gap]

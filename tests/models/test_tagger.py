@@ -41,6 +41,10 @@ def test_every_quote_mark_and_dash_is_punctuation(tagger, mark):
     assert {tag for word, tag in zip(words, tags, strict=True) if word == mark} == {"PUNCT"}
 
 
+def test_tags_do_not_depend_on_where_a_chunk_ends(tagger):
+    assert names(tagger, SENTENCES * 200) == names(tagger, SENTENCES) * 200
+
+
 def test_a_batch_equals_its_sentences_alone(tagger):
     alone = [names(Tagger.load(BUNDLED), [sentence])[0] for sentence in SENTENCES]
     assert names(tagger, SENTENCES) == alone
