@@ -4,12 +4,11 @@ import sys
 import zlib
 from collections.abc import Mapping
 from itertools import pairwise, repeat
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
+from models.arrays import ArrayFile
 from pipeline.document import Document, Sentence
 
 FOLDS = 4
@@ -41,23 +40,15 @@ class _Rarity(dict[str, float]):
         return UNSEEN_IDF
 
 
-class Background:
+class Background(ArrayFile):
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._arrays = dict(arrays)
+        super().__init__(arrays)
         self.idf = _Rarity(
             zip(map(sys.intern, arrays["terms"].tolist()), arrays["idf"].tolist(), strict=True)
         )
         cues = arrays["cues"].tolist()
         self._weights = [dict(zip(cues, weights, strict=True)) for weights in arrays["weights"].tolist()]
         self._bias: list[float] = arrays["bias"].tolist()
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path, allow_pickle=False) as arrays:
-            return cls(dict(arrays))
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, allow_pickle=False, **self._arrays)
 
     def opener_logit(self, sentence: Sentence, fold: int) -> float:
         """High for a sentence that reads like the start of a report, low for one that leans on another."""

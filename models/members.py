@@ -42,7 +42,7 @@ class Forest:
     depth: Integers
 
     def logits(self, inputs: Inputs) -> Floats:
-        table = np.hstack((inputs.dense, inputs.text[:, self.text_columns].toarray()))
+        table = forest_table(inputs, self.text_columns)
         row_starts = np.arange(len(table))[:, None] * table.shape[1]
         nodes = np.broadcast_to(self.roots, (len(table), len(self.roots)))
         for _ in range(int(self.depth)):
@@ -106,6 +106,10 @@ class Network:
             np.multiply(lets_out, np.tanh(cell), out=states[step + 1])
         states[1:].swapaxes(1, 2)[steps[:, None] >= lengths] = -1
         return np.asarray(states[1:].max(axis=0))
+
+
+def forest_table(inputs: Inputs, columns: Integers) -> Floats:
+    return np.hstack((inputs.dense, inputs.text[:, columns].toarray()))
 
 
 def _linear(inputs: Inputs, dense_weights: Floats, text_weights: Floats, bias: Floats) -> Floats:

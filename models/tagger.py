@@ -6,11 +6,13 @@ MultiHashEmbed, MaxoutWindowEncoder and Tagger, with a table by string in place 
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from models.arrays import ArrayFile
+from models.members import Floats
 
 # Universal Dependencies' tags, with finite verbs apart: a sentence without one is a fragment.
 TAGS: tuple[str, ...] = (
@@ -33,8 +35,6 @@ _PLAIN_MARKS = {
 _TO_PLAIN_MARKS = str.maketrans(_PLAIN_MARKS)
 _LONG_RUN = re.compile(r"(.)\1{3,}")
 
-Floats = NDArray[np.float32]
-
 
 def plain(word: str) -> str:
     """The word with typographic quote marks and dashes as their ASCII kin."""
@@ -49,11 +49,11 @@ def attributes(word: str) -> tuple[str, ...]:
     return lower, lower[:2], lower[-3:], lower[-5:], _LONG_RUN.sub(r"\1\1\1", shape)
 
 
-class Tagger:
+class Tagger(ArrayFile):
     """Tags tokenised Dutch sentences."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._arrays = dict(arrays)
+        super().__init__(arrays)
         self._rows = [
             {key: row for row, key in enumerate(arrays[f"{name}_keys"].tolist())} for name in ATTRIBUTES
         ]
@@ -61,14 +61,6 @@ class Tagger:
         # A word's vector does not depend on its sentence. None stands for the gap between two sentences.
         self._gap: dict[str | None, bytes] = {None: np.zeros(width, np.float32).tobytes()}
         self._vectors = dict(self._gap)
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path, allow_pickle=False) as arrays:
-            return cls(dict(arrays))
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, allow_pickle=False, **self._arrays)
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.intp]]:
         """Each sentence's tags as indices into `TAGS`."""

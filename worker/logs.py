@@ -11,7 +11,7 @@ from worker.settings import WorkerSettings
 
 # Given as `extra`, these become fields of their own.
 _PLACE = ("topic", "partition", "offset")
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 10
 
 log = logging.getLogger("kortom")
@@ -48,7 +48,7 @@ def _time(record: logging.LogRecord) -> str:
 
 
 def _escape(line: str) -> str:
-    return _CONTROL_CHARACTERS.sub(lambda match: ascii(match[0])[1:-1], line)
+    return CONTROL_CHARACTERS.sub(lambda match: ascii(match[0])[1:-1], line)
 
 
 class _TextFormatter(logging.Formatter):

@@ -1,14 +1,14 @@
 """Every Prometheus metric of the worker, each with its meaning."""
 
 from collections.abc import Iterable, Mapping
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from models.labelled import FAULTS
 from worker.outcomes import Outcome
+from worker.results import Reason
+from worker.settings import STATUSES
 
-_STATUSES = ("accepted", "rejected", "invalid")
-_REASONS = (*FAULTS, "not_dutch", "no_content")
 _NO_SOURCE = "unknown"
 _OTHER_SOURCE = "other"
 _MAX_LABEL_CHARACTERS = 100
@@ -98,7 +98,7 @@ class Metrics:
 
     def _start_at_zero(self, source: str) -> None:
         """Without these, a source that was never rejected would have no rejection rate, rather than 0."""
-        for status in _STATUSES:
+        for status in STATUSES:
             self._articles.labels(status, source)
-        for reason in _REASONS:
+        for reason in get_args(Reason):
             self._rejections.labels(reason, source)

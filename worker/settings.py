@@ -7,6 +7,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import AfterValidator, Field, FilePath, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+# Each has an output topic.
+STATUSES = ("accepted", "rejected", "invalid")
+
 
 class SettingsError(ValueError):
     """A setting has a bad value. The message names it."""

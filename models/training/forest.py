@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestRegressor
 
-from models.members import Forest, Inputs, Integers
+from models.members import Forest, Inputs, Integers, forest_table
 
 TREES = 120
 DEPTH = 14
@@ -21,10 +21,6 @@ def telling_columns(inputs: Inputs, good: NDArray[np.float64]) -> Integers:
     covariance = inputs.text.T @ (good - good.mean())
     spread = np.sqrt(inputs.text.power(2).sum(axis=0)) + 1e-9
     return np.sort(np.argsort(-np.abs(covariance) / spread, kind="stable")[:TEXT_COLUMNS]).astype(np.int32)
-
-
-def forest_table(inputs: Inputs, columns: Integers) -> NDArray[np.float32]:
-    return np.hstack((inputs.dense, inputs.text[:, columns].toarray()))
 
 
 def train_forest(

@@ -39,11 +39,8 @@ def in_batches(rows: Rows[T], process: Process[T, Outcome]) -> Iterator[tuple[st
 def print_results(rows: Rows[T], process: Process[T, Result | Exception], as_json: bool) -> None:
     """Print every outcome and the tally, then exit with 1 if any row was invalid."""
     printer = Printer(as_json)
-    for place, outcome in progress(in_batches(rows, process)):
-        if isinstance(outcome, Exception):
-            printer.invalid(place, outcome)
-        else:
-            printer.result(outcome)
+    for _, result in printer.skipping_invalid(progress(in_batches(rows, process))):
+        printer.result(result)
     stderr.print(printer.tally())
     if printer.counts["invalid"]:
         raise click.exceptions.Exit(1)

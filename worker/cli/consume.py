@@ -4,9 +4,7 @@ from contextlib import suppress
 import click
 
 from worker.cli.options import failing_on, json_option, settings_options
-from worker.settings import KafkaSettings
-
-STATUSES = ("accepted", "rejected", "invalid")
+from worker.settings import STATUSES, KafkaSettings
 
 
 @click.command()

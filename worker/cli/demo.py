@@ -1,12 +1,10 @@
 import signal
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from worker.cli.options import failing_on, files_argument, json_option, settings_options
-from worker.messages import Article, InvalidArticle
 from worker.samples import SAMPLES
 from worker.settings import PipelineSettings
 
@@ -32,13 +30,7 @@ def command(files: tuple[Path, ...], keep: bool, as_json: bool, pipeline: Pipeli
     from worker.readers import read_articles
 
     printer = Printer(as_json)
-
-    def articles() -> Iterator[tuple[str, Article]]:
-        for place, article in read_articles(files or [SAMPLES], pipeline):
-            if isinstance(article, InvalidArticle):
-                printer.invalid(place, article)
-            else:
-                yield place, article
+    articles = printer.skipping_invalid(read_articles(files or [SAMPLES], pipeline))
 
     # Like Ctrl-C, so that the demo unwinds and takes its worker along.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -46,7 +38,7 @@ def command(files: tuple[Path, ...], keep: bool, as_json: bool, pipeline: Pipeli
         stderr.print(
             f"An embedded Kafka broker runs on {demo.kafka.brokers}. Starting a worker...\n", style="dim"
         )
-        for outcome in progress(demo.run(articles())):
+        for outcome in progress(demo.run(articles)):
             printer.result(outcome)
         stderr.print(printer.tally(), style="bold")
         if keep:

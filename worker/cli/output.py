@@ -1,7 +1,6 @@
 """Print results: readable text on a terminal, JSON Lines anywhere else."""
 
 import io
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,6 +12,9 @@ from rich.padding import Padding
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
+
+from worker.logs import CONTROL_CHARACTERS
+from worker.settings import STATUSES
 
 T = TypeVar("T")
 
@@ -26,12 +28,11 @@ stderr = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 _STATUS_STYLES = {"accepted": "bold green", "rejected": "bold red", "invalid": "bold yellow"}
 _REASON_WORDS = {"not_dutch": "not in Dutch", "no_content": "nothing usable is left after cleaning"}
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: object) -> str:
     """`text` on one line, without the characters that would steer a terminal."""
-    return _CONTROL_CHARACTERS.sub(" ", str(text))
+    return CONTROL_CHARACTERS.sub(" ", str(text))
 
 
 def progress(items: Iterable[T], noun: str = "articles") -> Iterator[T]:
@@ -69,8 +70,16 @@ class Printer:
     def invalid(self, place: str, error: object) -> None:
         self.result({"status": "invalid", "error": f"{place}: {error}"})
 
+    def skipping_invalid(self, rows: Iterable[tuple[str, T | Exception]]) -> Iterator[tuple[str, T]]:
+        """Pass on the rows that could be read, and print the others."""
+        for place, row in rows:
+            if isinstance(row, Exception):
+                self.invalid(place, row)
+            else:
+                yield place, row
+
     def tally(self) -> str:
-        accepted, rejected, invalid = (self.counts[status] for status in _STATUS_STYLES)
+        accepted, rejected, invalid = (self.counts[status] for status in STATUSES)
         counts = f"{accepted} accepted, {rejected} rejected, {invalid} invalid."
         judged = accepted + rejected
         return f"{counts} Rejection rate: {rejected / judged:.0%}." if judged else counts

@@ -18,16 +18,13 @@ def command(files: tuple[Path, ...], as_json: bool, kafka: KafkaSettings, readin
     from worker.cli.output import Printer, progress
     from worker.clients.connect import ClusterError
     from worker.clients.publisher import open_publisher
-    from worker.messages import InvalidArticle, encode_article
+    from worker.messages import encode_article
     from worker.readers import read_articles
 
     printer = Printer(as_json)
     with failing_on(ClusterError), open_publisher(kafka, printer.invalid) as publisher:
-        for place, article in progress(read_articles(files, reading)):
-            if isinstance(article, InvalidArticle):
-                printer.invalid(place, article)
-            else:
-                publisher.send(place, article.id.encode(), encode_article(article))
+        for place, article in printer.skipping_invalid(progress(read_articles(files, reading))):
+            publisher.send(place, article.id.encode(), encode_article(article))
     invalid = printer.counts["invalid"]
     click.echo(f"{publisher.delivered} published to {kafka.input_topic}, {invalid} invalid.", err=True)
     if invalid:
